@@ -1,0 +1,1 @@
+"""What people touch: the Discord client, the terminal chat, the status page and the command line."""

@@ -1,0 +1,1 @@
+"""News: from feeds to articles, facts, an index and matches."""

@@ -1,0 +1,1 @@
+"""Everything that Gaiya keeps in Redis."""
