@@ -1,0 +1,1 @@
+"""What Gaiya knows about one domain, and the analyser that applies it."""

@@ -1,0 +1,24 @@
+"""Folding the ways in which one name is written or typed."""
+
+import re
+import unicodedata
+
+# Rosters keep a family's own form of a kanji, where papers and fans write the common one.
+_COMMON_KANJI = str.maketrans(
+    "髙﨑德濵濱澤邊邉齋齊縣瀧嶋廣國櫻惠龍眞栁槗", "高崎徳浜浜沢辺辺斎斉県滝島広国桜恵竜真柳橋"
+)
+_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_SAME_SOUND = str.maketrans("ヂヅヲヴ", "ジズオブ", "ー・ ")
+_LONG_VOWEL = re.compile(
+    "(?<=[オコゴソゾトドノホボポモヨョロ])[ウオ]+|(?<=[ウクグスズツヌフブプムユュル])ウ+|(?<=[エケゲセゼテデネヘベペメレ])イ+"
+)
+
+
+def plain_kanji(name: str) -> str:
+    """山崎 for 山﨑."""
+    return name.translate(_COMMON_KANJI)
+
+
+def sound(kana: str) -> str:
+    """A key that さとう, サトー and サトウ share."""
+    return _LONG_VOWEL.sub("", unicodedata.normalize("NFKC", kana).translate(_KATAKANA).translate(_SAME_SOUND))

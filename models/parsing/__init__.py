@@ -1,0 +1,1 @@
+"""A predicate-argument analyser for Japanese news, on MeCab."""
