@@ -7,7 +7,7 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from knowledge.errors import GaiyaError
+from knowledge.errors import GaiyaError, UnavailableError
 from workers.settings import Settings
 from workers.store import keys
 from workers.store.server import managed_server
@@ -29,7 +29,7 @@ def connect(url: str) -> Redis:
         redis.set(keys.FORMAT, FORMAT_VERSION, nx=True)
         check_format(int(redis.get(keys.FORMAT) or FORMAT_VERSION), "Redis")
     except RedisError as error:
-        raise GaiyaError(f"Cannot use Redis ({str(error).rstrip('.')}); check REDIS_URL and the server.") from None
+        raise UnavailableError(f"Cannot use Redis ({str(error).rstrip('.')}); check REDIS_URL and the server.") from None
     return redis
 
 
