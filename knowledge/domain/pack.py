@@ -144,7 +144,8 @@ def _sounds(*names: str) -> set[str]:
 
 
 def _group(pairs: Iterable[tuple[str, Team | Player]]) -> dict[str, tuple[Team | Player, ...]]:
-    present, former = defaultdict(list), defaultdict(list)
+    present: dict[str, list[Team | Player]] = defaultdict(list)
+    former: dict[str, list[Team | Player]] = defaultdict(list)
     for key, bearer in pairs:
         (former if isinstance(bearer, Player) and not bearer.active else present)[key].append(bearer)
     return {key: tuple(bearers) for key, bearers in (former | present).items()}

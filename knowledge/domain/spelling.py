@@ -8,6 +8,7 @@ _COMMON_KANJI = str.maketrans(
     "髙﨑德濵濱澤邊邉齋齊縣瀧嶋廣國櫻惠龍眞栁槗", "高崎徳浜浜沢辺辺斎斉県滝島広国桜恵竜真柳橋"
 )
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_HIRAGANA = {katakana: code for code, katakana in _KATAKANA.items()}
 _SAME_SOUND = str.maketrans("ヂヅヲヴ", "ジズオブ", "ー・ ")
 _LONG_VOWEL = re.compile(
     "(?<=[オコゴソゾトドノホボポモヨョロ])[ウオ]+|(?<=[ウクグスズツヌフブプムユュル])ウ+|(?<=[エケゲセゼテデネヘベペメレ])イ+"
@@ -22,3 +23,7 @@ def plain_kanji(name: str) -> str:
 def sound(kana: str) -> str:
     """A key that さとう, サトー and サトウ share."""
     return _LONG_VOWEL.sub("", unicodedata.normalize("NFKC", kana).translate(_KATAKANA).translate(_SAME_SOUND))
+
+
+def hiragana(katakana: str) -> str:
+    return katakana.translate(_HIRAGANA)

@@ -77,8 +77,8 @@ class Argument(Struct, frozen=True, gc=False):
 class Frame(Struct, frozen=True, gc=False):
     """A predicate with its arguments. `start` and `end` span its clause, and `surface` stands at `at`.
 
-    `form` is verb, noun (好投。 and 田中の好投), mention (an event only named: 森下の適時打で) or state (an adjective or
-    a copula). `planned` covers all that is not reported as fact: plans, hopes, conditions and the future.
+    `form` is verb, noun (好投。 and 田中の好投), mention (an event only named: 森下の適時打で) or state (adjective or
+    copula). `planned` covers what is not reported as fact: plans, hopes, conditions and the future.
     """
 
     predicate: str

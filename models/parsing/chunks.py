@@ -1,0 +1,229 @@
+"""Words grouped into phrases (bunsetsu), each with what later stages ask about it."""
+
+import re
+from dataclasses import dataclass, field
+
+from models.parsing import grammar
+from models.parsing.records import Form, Word
+from models.parsing.words import NOMINAL
+
+QUANTITIES = frozenset({"number", "record", "score", "situation"})
+TIMES = frozenset({"date", "inning", "time"})
+_ACTORS = {
+    "person": "person",
+    "title": "person",
+    "role": "person",
+    "team": "team",
+    "group": "team",
+    "organisation": "team",
+}
+_KINDS = {
+    "動詞": "verb",
+    "形容詞": "adjective",
+    "形状詞": "adjective",
+    "副詞": "adverb",
+    "連体詞": "determiner",
+    "接続詞": "conjunction",
+    "感動詞": "conjunction",
+}
+_COMPOUND = re.compile("|".join(sorted(grammar.COMPOUND_PARTICLES, key=len, reverse=True)))
+_ASIDE = re.compile(r"\([^()]{0,60}\)|【[^【】]{0,30}】|\[[^\[\]]{0,30}\]")
+_JOINERS = frozenset("・/-.=&~〜+%'")
+_LIGHT = frozenset({"為る", "出来る", "致す"})
+# These narrow a phrase without changing its case.
+_FOCUS = frozenset({"など", "だけ", "のみ", "ばかり", "くらい", "ぐらい", "ほど", "こそ", "なんか", "ずつ"})
+
+
+@dataclass(slots=True, eq=False)
+class Chunk:
+    """A phrase under analysis: content words, then a tail of particles and auxiliaries, then perhaps a pause."""
+
+    words: list[Word]
+    head: Word
+    kind: str
+    tail: list[Word] = field(default_factory=list)
+    pause: str = ""
+    depth: int = 0  # Of quotation marks.
+    marker: str = ""
+    actor: str = ""
+    time: bool = False
+    form: Form | None = None
+    adnominal: bool = False
+    index: int = 0
+    parent: "Chunk | None" = None
+    children: "list[Chunk]" = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return (self.tail or self.words)[-1].end
+
+
+def chunk(text: str, words: list[Word]) -> list[Chunk]:
+    """Group the words, leaving out asides in brackets."""
+    chunks: list[Chunk] = []
+    current: Chunk | None = None
+    depth = particle_end = 0
+    for word, spaced in _outside_asides(text, words):
+        if spaced and current and not current.pause and not (text[word.start - 2] + word.surface).isascii():
+            current.pause = " "
+        if word.pos == "補助記号" or word.pos == "空白":
+            depth = max(depth + (word.subpos == "括弧開") - (word.subpos == "括弧閉"), 0)
+            _punctuate(current, word)
+        elif current and (word.pos == "助詞" or word.pos == "助動詞" or word.end <= particle_end):
+            if word.end > particle_end and (compound := _COMPOUND.match(text, word.start)):
+                particle_end = compound.end()
+            current.tail.append(word)
+            current.pause = ""
+        elif not (current and not current.pause and _absorb(current, word)):
+            current = Chunk([word], word, _KINDS.get(word.pos, "noun"), depth=depth)
+            chunks.append(current)
+    for each in chunks:
+        describe(each)
+    return chunks
+
+
+def _outside_asides(text: str, words: list[Word]) -> list[tuple[Word, bool]]:
+    """Each word, with whether a space comes before it."""
+    for aside in _ASIDE.finditer(text):
+        if len(aside[0]) < len(text):
+            start, end = aside.span()
+            words = [word for word in words if not start <= word.start < end]
+    return [(word, word.start > 1 and text[word.start - 1] == " ") for word in words]
+
+
+def _punctuate(current: Chunk | None, mark: Word) -> None:
+    if current is None or mark.subpos == "括弧閉":
+        return
+    if mark.subpos == "括弧開":
+        current.pause = current.pause or "「"
+    elif mark.subpos == "読点" or mark.surface == ",":
+        current.pause = "、"
+    elif mark.surface not in _JOINERS or current.tail or current.kind != "noun":
+        current.pause = "。" if mark.surface in "。!?" else " "
+
+
+def _absorb(current: Chunk, word: Word) -> bool:
+    """Add a content word to the phrase if it belongs there."""
+    last = current.words[-1]
+    if current.tail:
+        if joined := _is_auxiliary(current, word):
+            current.tail.append(word)
+    elif (
+        last.pos in NOMINAL
+        and word.lemma in _LIGHT
+        and last.detail not in _ACTORS.keys() - {"role"}
+        and last.detail != "wh"
+    ):
+        joined, current.kind = True, "verb"
+        current.tail.append(word)
+    elif joined := _compounds(last, word):
+        current.words.append(word)
+        current.kind = "adjective" if word.subpos == "形状詞的" else _KINDS.get(word.pos, "noun")
+    return joined
+
+
+def _is_auxiliary(current: Chunk, word: Word) -> bool:
+    before = current.tail[-1]
+    if word.subpos == "助動詞語幹" or word.pos == "接尾辞":
+        return current.kind != "noun" or before.pos == "助動詞"
+    if before.surface in ("は", "も") and len(current.tail) > 1:
+        before = current.tail[-2]
+    if before.subpos == "接続助詞" and before.surface in ("て", "で"):
+        return word.lemma in grammar.AUXILIARY_VERBS
+    if before.pos == "動詞":
+        return word.lemma in grammar.SECOND_VERBS
+    return before.surface in ("で", "じゃ") and word.lemma in ("有る", "無い")
+
+
+def _compounds(last: Word, word: Word) -> bool:
+    if last.pos == "接頭辞" or word.pos == "接尾辞":
+        return True
+    if last.pos == "動詞":
+        return last.form == "連用形" and word.pos == "動詞" and word.lemma in grammar.SECOND_VERBS
+    return last.pos in NOMINAL and word.pos in NOMINAL and not _apart(last, word)
+
+
+def _apart(last: Word, word: Word) -> bool:
+    """Whether two nouns in a row are separate phrases, as where a particle is dropped."""
+    before, after = last.detail, word.detail
+    if after == "wh" or before == "wh" or word.surface[0] == "何" or last.pos == "代名詞":
+        return True
+    if before in TIMES:
+        return (
+            after not in ("date", "副詞可能")
+            and word.surface not in grammar.TIME_NOUNS
+            and (before == "time" or word.entity is not None or after in _ACTORS)
+        )
+    if after in TIMES:
+        return word.surface not in ("直後", "前半", "後半", "序盤", "終盤", "当時", "現在") and before not in (
+            "一般",
+            "サ変可能",
+            "number",
+        )
+    if before in ("person", "team", "title"):
+        return after in QUANTITIES or after == "play"
+    if before == "副詞可能":
+        return last.surface in grammar.MANNER_NOUNS or after in ("person", "team") or last.surface in ("間", "後")
+    return before in ("score", "situation") and after != "一般"
+
+
+def describe(phrase: Chunk) -> None:
+    """Work out a phrase's head, particle, and whether it names an actor or a time."""
+    last = phrase.head = phrase.words[-1]
+    if phrase.tail:
+        phrase.marker = _marker(phrase)
+    if phrase.kind == "noun":
+        phrase.time = _is_time(phrase.words)
+        phrase.actor = "" if phrase.time else _actor(phrase.words)
+        if phrase.actor and last.detail not in ("person", "team"):
+            phrase.head = next((word for word in reversed(phrase.words) if word.detail == phrase.actor), last)
+
+
+def _marker(phrase: Chunk) -> str:
+    """A noun's particles, or those that end a predicate."""
+    if phrase.kind == "noun":
+        return "".join([word.surface for word in phrase.tail if word.surface not in _FOCUS])
+    marker = ""
+    for word in phrase.tail:
+        if word.pos == "助詞":
+            marker += word.surface
+        elif marker in ("て", "で", "ては", "ても", "ので", "んで", "の", "ん") or not marker:
+            marker = ""
+        else:
+            marker += word.surface
+    return marker
+
+
+def _is_time(words: list[Word]) -> bool:
+    last = words[-1]
+    if last.surface == "間":
+        return len(words) == 1 or words[-2].detail in ("date", "number")
+    return last.detail in TIMES or last.surface in grammar.TIME_NOUNS or last.surface == "いつ"
+
+
+def _actor(words: list[Word]) -> str:
+    last = words[-1]
+    if last.surface == "代表" and len(words) > 1 and words[-2].detail != "person":
+        return "team"
+    if actor := _ACTORS.get(last.detail):
+        return actor
+    if last.detail == "number":
+        return "person" if last.surface.endswith("人") else ""
+    if last.surface in grammar.PEOPLE_SUFFIXES or grammar.QUESTION_WORDS.get(last.surface) == "who":
+        return "person"
+    if last.surface in grammar.BODY_SUFFIXES and len(words) > 1:
+        return "team"
+    # Schools and national sides go by their place: 仙台育英, キューバ.
+    named = last.detail in ("place", "unknown") or (
+        len(words) > 1
+        and words[-2].detail in ("place", "organisation", "person")
+        and last.detail != "サ変可能"
+        and len(last.surface) <= 2
+        and last.surface not in grammar.SCENE_NOUNS
+        and last.entity is None
+    )
+    return "team" if named else ""

@@ -1,0 +1,156 @@
+"""Which phrase each phrase depends on.
+
+Japanese dependencies point right and do not cross, so, working from the end, a phrase's parent is the next phrase or
+one of that phrase's ancestors. Grammar rules some of those out, and a log-linear model picks among the rest.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
+
+from models.parsing import grammar
+from models.parsing.chunks import Chunk
+
+# A weight for each pair of a dependent's feature and a candidate's feature.
+Weights = Mapping[str, Mapping[str, float]]
+
+MOST_CANDIDATES = 8
+_CASES = frozenset({"が", "を", "に", "へ", "は", "には", "にも", "では", "でも", "で"})
+_LISTING = frozenset({"", "と", "や", "とか", "か", "も"})
+
+
+def attach(chunks: list[Chunk], weights: Weights) -> None:
+    """Set every phrase's parent and children."""
+    known: dict[Chunk, list[str]] = {}
+    for phrase in reversed(chunks[:-1]):
+        options = candidates(phrase, chunks)
+        if len(options) > 1:
+            rows = [weights[name] for name in dependent_features(phrase) if name in weights]
+            scores = [_score(rows, features) for features in candidate_features(phrase, options, chunks, known)]
+            link(phrase, options[scores.index(max(scores))])
+        else:
+            link(phrase, options[0])
+
+
+def link(phrase: Chunk, parent: Chunk) -> None:
+    phrase.parent = parent
+    parent.children.insert(0, phrase)
+
+
+def _score(rows: Sequence[Mapping[str, float]], features: list[str]) -> float:
+    return sum([sum(map(row.get, features, repeat(0.0))) for row in rows])
+
+
+def candidates(phrase: Chunk, chunks: list[Chunk]) -> list[Chunk]:
+    """The parents that grammar allows, nearest first."""
+    chain = [chunks[phrase.index + 1]]
+    while (parent := chain[-1].parent) and len(chain) < MOST_CANDIDATES:
+        chain.append(parent)
+    if settled := _settled(phrase, chain):
+        return [settled]
+    if phrase.adnominal or phrase.kind == "determiner":
+        allowed = [c for c in chain if c.kind == "noun" or c.marker[:1] in ("の", "ん") or _takes_genitive(phrase, c)]
+    elif phrase.form or phrase.marker in _CASES or phrase.time or _is_source(phrase, chain):
+        allowed = [c for c in chain if c.form]
+    else:
+        allowed = chain
+    return [c for c in allowed if c.depth <= phrase.depth] or allowed or chain[:1]
+
+
+def _is_source(phrase: Chunk, chain: list[Chunk]) -> bool:
+    """A から phrase belongs to a predicate unless it opens a range."""
+    return phrase.marker == "から" and not any(c.marker.startswith(("まで", "にかけて")) for c in chain[:2])
+
+
+def _takes_genitive(phrase: Chunk, candidate: Chunk) -> bool:
+    """糸井の放った打球."""
+    return phrase.marker == "の" and candidate.adnominal and candidate.index == phrase.index + 1
+
+
+def _settled(phrase: Chunk, chain: list[Chunk]) -> Chunk | None:
+    """Attachments that news style makes certain, and that the treebanks seldom show."""
+    following = chain[0]
+    if phrase.kind != "noun" or phrase.form:
+        return None
+    if phrase.marker == "を" and following.marker == "に" and following.words[-1].surface in grammar.PIVOT_NOUNS:
+        taken = following.parent is not None and following.parent.index == following.index + 1
+        return None if taken and following.words[-1].surface in ("目標", "理由", "手") else following
+    if phrase.marker == "の" and phrase.actor and following.form == "verb" and following.adnominal:
+        return following
+    if phrase.marker in _LISTING and phrase.actor and (phrase.marker or phrase.pause == "、"):
+        return _conjunct(phrase, chain)
+    if not phrase.marker and not phrase.pause and following.form in ("verb", "noun") and not phrase.time:
+        return following
+    return None
+
+
+def _conjunct(phrase: Chunk, chain: list[Chunk]) -> Chunk | None:
+    """The next name of the same kind in a list."""
+    for candidate in chain:
+        if candidate.actor == phrase.actor and not (candidate.adnominal and _parent_is(candidate, phrase.actor)):
+            return candidate if phrase.marker != "も" or candidate.marker == "も" else None
+        if not candidate.adnominal or candidate.form:
+            break
+    return None
+
+
+def _parent_is(phrase: Chunk, actor: str) -> bool:
+    return phrase.parent is not None and phrase.parent.actor == actor and phrase.head.detail != actor
+
+
+def _category(phrase: Chunk) -> str:
+    if phrase.kind != "noun":
+        return phrase.kind
+    last = phrase.words[-1]
+    return "time" if phrase.time else phrase.actor or ("number" if last.detail == "record" else last.detail)
+
+
+def _ending(phrase: Chunk) -> str:
+    if phrase.marker:
+        return phrase.marker[-4:]
+    return "連体" if phrase.adnominal else (phrase.tail or phrase.words)[-1].form
+
+
+def _role(phrase: Chunk) -> str:
+    return "predicate" if phrase.form in ("verb", "noun") else phrase.form or phrase.kind
+
+
+def dependent_features(phrase: Chunk) -> list[str]:
+    ending = f"{_role(phrase)}|{_ending(phrase)}"
+    pause = "、" if phrase.pause in ("、", " ") else ""
+    return [
+        f"p{pause}",
+        f"e{ending}{pause}",
+        f"c{_category(phrase)}|{ending}",
+        f"w{phrase.words[-1].lemma}|{phrase.marker}",
+    ]
+
+
+def candidate_features(
+    phrase: Chunk, options: list[Chunk], chunks: list[Chunk], known: dict[Chunk, list[str]]
+) -> Iterator[list[str]]:
+    """Each candidate's own features, which `known` keeps for the sentence, and those of the way to it."""
+    category, last = _category(phrase), phrase.words[-1].surface
+    for rank, option in enumerate(options):
+        own = known.get(option) or known.setdefault(option, _own_features(option, chunks))
+        between = chunks[phrase.index + 1 : option.index]
+        markers = [child.marker for child in option.children]
+        yield [
+            *own,
+            f"r{min(rank, 3)}{own[0]}",
+            f"d{min(len(between), 5)}",
+            f"b{min(sum([c.pause == '、' for c in between]), 2)}{'は' in markers}",
+            f"s{phrase.marker in markers}{'が' in markers}{'を' in markers}",
+            f"m{category == _category(option)}{last[-1] == option.words[-1].surface[-1]}",
+            f"q{option.depth - phrase.depth}",
+        ]
+
+
+def _own_features(option: Chunk, chunks: list[Chunk]) -> list[str]:
+    role = _role(option)
+    place = "end" if option.index == len(chunks) - 1 else "、" if option.pause in ("、", " ") else ""
+    return [
+        f"P{role}{place}",
+        f"E{role}|{_ending(option)}{place}",
+        f"C{_category(option)}",
+        f"W{option.words[-1].lemma}",
+    ]

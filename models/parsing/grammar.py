@@ -1,0 +1,28 @@
+"""The word lists of grammar.toml, by name."""
+
+import tomllib
+from pathlib import Path
+
+_TABLES = tomllib.loads(Path(__file__).with_name("grammar.toml").read_text("utf-8"))
+
+QUANTITIES: dict[str, list[str]] = _TABLES["quantities"]
+WORDS: dict[str, list[str]] = _TABLES["words"]
+COMPOUND_PARTICLES: dict[str, str] = _TABLES["particles"]
+QUESTION_WORDS: dict[str, str] = {word: wh for wh, words in _TABLES["questions"].items() for word in words}
+
+TIME_NOUNS = frozenset(_TABLES["nouns"]["time"])
+MANNER_NOUNS = frozenset(_TABLES["nouns"]["manner"])
+PIVOT_NOUNS = frozenset(_TABLES["nouns"]["pivot"])
+CONTENT_NOUNS = frozenset(_TABLES["nouns"]["content"])
+SCENE_NOUNS = frozenset(_TABLES["nouns"]["scene"])
+PEOPLE_SUFFIXES = frozenset(_TABLES["nouns"]["people"])
+BODY_SUFFIXES = frozenset(_TABLES["nouns"]["bodies"])
+PLAN_NOUNS = frozenset(_TABLES["nouns"]["plan"])
+DENIALS = frozenset(_TABLES["nouns"]["denial"])
+FUTURE_NOUNS = frozenset(_TABLES["nouns"]["future"])
+FREQUENCY_UNITS = tuple(_TABLES["nouns"]["frequency"])
+
+AUXILIARY_VERBS = frozenset(_TABLES["verbs"]["auxiliary"])
+SECOND_VERBS = frozenset(_TABLES["verbs"]["second"])
+INTENDING_VERBS = frozenset(_TABLES["verbs"]["intending"])
+SAYING_VERBS = frozenset(_TABLES["verbs"]["saying"])

@@ -1,0 +1,163 @@
+"""Which phrases are predicates, verbless ones included, and what their endings say."""
+
+import re
+from typing import NamedTuple
+
+from models.parsing import grammar
+from models.parsing.chunks import QUANTITIES, Chunk, describe
+from models.parsing.lexicon import Lexicon
+from models.parsing.records import Voice, Word
+
+_COUNT = re.compile(r"^[\d,.〇一二三四五六七八九十百何]+|目$")
+_COPULAS = frozenset({"だ", "です", "や", "じゃ"})
+_NEGATIONS = frozenset({"ない", "ず", "無い", "へん", "まい"})
+_CLAUSE_CASES = frozenset({"を", "に", "が", "で", "へ", "から", "と", "は", "も", "にも", "には"})
+_CONDITIONS = frozenset({"ば", "なら", "たら"})
+
+
+class Ending(NamedTuple):
+    voice: Voice
+    negated: bool
+    planned: bool
+
+
+def mark_predicates(chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
+    """Set each predicate's `form`, and part it from arguments written into it (2点追加, 阪神先制)."""
+    marked: list[Chunk] = []
+    for i, phrase in enumerate(chunks):
+        if phrase.kind == "noun":
+            _mark_noun(phrase, marked[-1] if marked else None, chunks[i + 1] if i + 1 < len(chunks) else None, lexicon)
+        elif phrase.kind == "verb" or phrase.kind == "adjective":
+            _mark_inflected(phrase, last=i + 1 == len(chunks))
+        if phrase.form in ("verb", "noun") and len(phrase.words) > 1 and phrase.head.pos != "動詞":
+            marked += _detach(phrase)
+        marked.append(phrase)
+    for index, phrase in enumerate(marked):
+        phrase.index = index
+    return marked
+
+
+def _mark_inflected(phrase: Chunk, *, last: bool) -> None:
+    final = (phrase.tail or phrase.words)[-1]
+    if phrase.kind == "verb":
+        phrase.form = "verb"
+    elif phrase.head.pos != "形容詞" and phrase.marker in ("が", "を", "は", "の", "も"):
+        phrase.kind = "noun"
+        describe(phrase)
+    elif last or phrase.pause or (final.form != "連用形" and final.surface != "に"):
+        phrase.form = "state"
+    else:
+        phrase.kind = "adverb"
+    plain = final.form in ("連体形", "終止形") and not phrase.marker
+    phrase.adnominal = not last and phrase.pause != "。" and (plain or _links_nouns(phrase.marker))
+
+
+def _links_nouns(marker: str) -> bool:
+    return (len(marker) > 1 and marker.endswith("の")) or grammar.COMPOUND_PARTICLES.get(marker) == "ノ"
+
+
+def _mark_noun(phrase: Chunk, before: Chunk | None, after: Chunk | None, lexicon: Lexicon) -> None:
+    closing = after is None or phrase.pause == "。"
+    copula = bool(phrase.tail) and _has_copula(phrase.tail)
+    event = event_word(phrase, lexicon)
+    if event and (closing or copula or _ends_clause(phrase, event, before, after)):
+        phrase.form, phrase.head, phrase.actor, phrase.time = "noun", event, "", False
+    elif closing or copula:
+        phrase.form = "state"
+    if copula and not closing:
+        phrase.adnominal = phrase.tail[-1].form in ("連体形", "終止形") and not phrase.pause
+    elif not closing:
+        phrase.adnominal = phrase.marker == "の" or _links_nouns(phrase.marker)
+
+
+def _has_copula(tail: list[Word]) -> bool:
+    if tail[0].surface == "で":
+        return any(word.lemma in ("有る", "無い") for word in tail)
+    return tail[0].pos == "助動詞" and tail[0].lemma in _COPULAS and tail[0].surface != "に"
+
+
+def event_word(phrase: Chunk, lexicon: Lexicon) -> Word | None:
+    """The noun by which a phrase names an event: 先発 in 先発予定."""
+    word = phrase.words[-1]
+    if len(phrase.words) > 1 and (word.surface in grammar.PLAN_NOUNS or word.surface in grammar.DENIALS):
+        word = phrase.words[-2] if _is_event(phrase.words[-2], lexicon) else word
+    return word if _is_event(word, lexicon) and word.surface not in grammar.SCENE_NOUNS else None
+
+
+def _is_event(word: Word, lexicon: Lexicon) -> bool:
+    if word.detail in ("play", "record") or word.surface in lexicon.subjects:
+        return True
+    return is_verbal(word) and word.surface not in grammar.PLAN_NOUNS and word.detail != "title"
+
+
+def is_verbal(word: Word) -> bool:
+    """Whether the noun can take する."""
+    return word.subpos == "サ変" or word.detail.startswith("サ変")
+
+
+def _ends_clause(phrase: Chunk, event: Word, before: Chunk | None, after: Chunk | None) -> bool:
+    """巨人に移籍、 and 一発で先制も end clauses, while 本塁打、二塁打を lists things."""
+    governed = before is not None and (before.marker in _CLAUSE_CASES or before.form == "verb") and not before.adnominal
+    if phrase.pause == " " and phrase.marker in ("", "へ", "も", "か"):
+        return True
+    if phrase.marker == "も":
+        return (governed and before is not None and before.marker in ("で", "を", "に", "が")) or phrase.pause == "、"
+    if phrase.marker or phrase.pause != "、":
+        return False
+    if after is not None and after.words[0].detail == event.detail == "record":
+        return False
+    return governed or (
+        before is not None
+        and (before.adnominal or not before.marker)
+        and after is not None
+        and after.head.detail != event.detail
+    )
+
+
+def _detach(phrase: Chunk) -> list[Chunk]:
+    """The leading words of a noun predicate, as phrases of their own."""
+    at = phrase.words.index(phrase.head)
+    while at and phrase.words[at - 1].pos == "接頭辞":
+        at -= 1
+    leading, phrase.words = phrase.words[:at], phrase.words[at:]
+    actors = [i + 1 for i, word in enumerate(leading) if word.detail in ("person", "team", "title", "group")]
+    cut = actors[-1] if actors else 0
+    parts = [Chunk(words, words[-1], "noun", depth=phrase.depth) for words in (leading[:cut], leading[cut:]) if words]
+    for part in parts:
+        describe(part)
+    return parts
+
+
+def predicate_name(phrase: Chunk) -> str:
+    """The dictionary form: 放つ, 投げ切る, 好投, and 連敗 for 4連敗."""
+    head = phrase.head
+    if head.pos == "動詞" and len(phrase.words) > 1:
+        return "".join(word.surface for word in phrase.words[:-1] if word.pos == "動詞") + head.base
+    return event_name(head)
+
+
+def event_name(word: Word) -> str:
+    return _COUNT.sub("", word.base) or word.base if word.detail in QUANTITIES else word.base
+
+
+def read_ending(phrase: Chunk) -> Ending:
+    """Voice, negation, and whether the event is only planned, hoped for or supposed."""
+    lemmas = [word.lemma for word in phrase.tail]
+    voice: Voice = "active"
+    if "せる" in lemmas or "させる" in lemmas:
+        voice = "causative"
+    elif "れる" in lemmas or "られる" in lemmas:
+        voice = "passive"
+    last = phrase.words[-1]
+    negations = sum(lemma in _NEGATIONS for lemma in lemmas) + (
+        last is not phrase.head and last.surface in grammar.DENIALS
+    )
+    return Ending(voice, negations % 2 == 1, _is_planned(phrase, lemmas))
+
+
+def _is_planned(phrase: Chunk, lemmas: list[str]) -> bool:
+    if phrase.form == "noun":
+        return phrase.words[-1].surface in grammar.PLAN_NOUNS or phrase.marker in ("へ", "か", "なるか")
+    if "たい" in lemmas or "欲しい" in lemmas or "べし" in lemmas or phrase.marker in _CONDITIONS:
+        return True
+    return any(word.form in ("意志推量形", "仮定形", "命令形") for word in (phrase.head, *phrase.tail))
