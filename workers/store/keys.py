@@ -10,6 +10,7 @@ STORY_TIMES = "gaiya:news:ingested"  # Sorted set: story key, by the time it was
 # Feeds.
 FEEDS = "gaiya:feeds"  # Hash: feed -> its encoded state.
 FEEDS_DUE = "gaiya:feeds:due"  # Sorted set: feed, by the time of its next poll.
+RETIRED_FEEDS = "gaiya:feeds:retired"  # Sorted set: feed that nobody follows, by the time its stories are deleted.
 OPERATOR_FEEDS = "gaiya:feeds:operator"  # Set: the feeds that serve every server.
 
 # The queue of turns. It holds ids alone: chat text is under `turn`, and nowhere else.
@@ -83,7 +84,7 @@ def server_histories(server: str) -> str:
 
 
 def sent(message: str) -> str:
-    """String that expires: the turn that one of the bot's messages replied to."""
+    """String that expires: the turn that a message belongs to, where their ids differ, as with the bot's reply."""
     return f"gaiya:history:sent:{message}"
 
 
@@ -115,3 +116,8 @@ def told(channel: str) -> str:
 def minute(number: int) -> str:
     """Hash that expires: counts of outcomes and latencies in one minute since the epoch."""
     return f"gaiya:metrics:minute:{number}"
+
+
+def restoring(key: str) -> str:
+    """Where a key is built from a backup, so that the real one is replaced whole or not at all."""
+    return f"gaiya:restoring:{key}"
