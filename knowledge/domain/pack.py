@@ -65,11 +65,10 @@ class Player(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 
 
 class Sense(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Predicates that mean the same in the domain. `subject` is who does it, where only one kind can."""
+    """Predicates that mean the same in the domain."""
 
     words: tuple[str, ...] = ()
     opposite: str = ""
-    subject: Literal["", "team", "person"] = ""
 
 
 class Pack(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
@@ -84,6 +83,7 @@ class Pack(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     words: dict[str, tuple[str, ...]] = {}
     quantities: dict[str, tuple[str, ...]] = {}
     senses: dict[str, Sense] = {}
+    subjects: dict[Literal["person", "team"], tuple[str, ...]] = {}
 
     def team(self, team_id: str) -> Team | None:
         return self._teams.get(team_id)
@@ -191,6 +191,7 @@ def _merge(old: Pack, new: Pack) -> Pack:
         _join_lists(old.words, new.words),
         _join_lists(old.quantities, new.quantities),
         _join_senses(old.senses, new.senses),
+        _join_lists(old.subjects, new.subjects),
     )
 
 
@@ -198,7 +199,7 @@ def _join(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[T, ...]:
     return tuple(dict.fromkeys(old + new))
 
 
-def _join_lists(old: dict[str, tuple[str, ...]], new: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+def _join_lists(old: dict[T, tuple[str, ...]], new: dict[T, tuple[str, ...]]) -> dict[T, tuple[str, ...]]:
     return old | {key: _join(old.get(key, ()), items) for key, items in new.items()}
 
 

@@ -13,16 +13,17 @@ _READING = re.compile("[ァ-ー]{3,}")
 def build_lexicon(pack: Pack, *, kana: bool = False) -> Lexicon:
     """With `kana`, names are also known by their readings, as fans type them."""
     entries = _readings(pack) if kana else {}
-    entries |= {word: Entry(kind) for kind, words in pack.words.items() for word in words if word}
+    entries |= {
+        word: Entry("play" if kind == "deed" else kind) for kind, words in pack.words.items() for word in words if word
+    }
     entries |= {name: _entry(bearers) for name, bearers in pack.names.items() if name}
     return Lexicon(
         entries,
+        deeds=pack.words.get("deed", ()),
         quantities=pack.quantities,
         teams={player.id: player.team for player in pack.players},
         initials={team.initial: team.id for team in pack.teams if team.initial},
-        subjects={
-            word: sense.subject for name, sense in pack.senses.items() for word in (name, *sense.words) if sense.subject
-        },
+        subjects={word: actor for actor, words in pack.subjects.items() for word in words},
     )
 
 

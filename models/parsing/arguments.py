@@ -4,11 +4,12 @@ Slots are first filled as the sentence marks them: by particles, then by the hea
 subject shared with another clause. Only then is the voice undone, since a shared subject is the surface subject.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from models.parsing import grammar
 from models.parsing.chunks import QUANTITIES, Chunk
-from models.parsing.predicates import Ending, predicate_name, read_ending
+from models.parsing.predicates import Ending, event_name, is_verbal, predicate_name, read_ending
 from models.parsing.valency import Valency
 
 _CASES = {
@@ -49,6 +50,7 @@ class Clause:
     name: str
     ending: Ending
     valency: Valency
+    doer: str  # Whether the predicate or its object calls for a person or a team.
     slots: list[Slot] = field(default_factory=list)
 
     def filler(self, case: str) -> Chunk | None:
@@ -62,23 +64,21 @@ class Clause:
         return self.valency.transitive and self.ending.voice != "passive" and self.filler("ヲ") is None
 
 
-def open_clause(phrase: Chunk, children: list[Chunk], valency: Valency) -> Clause:
+def open_clause(phrase: Chunk, children: list[Chunk], subjects: Mapping[str, str]) -> Clause:
     """A clause with the slots that its own phrases fill."""
-    clause = Clause(phrase, predicate_name(phrase), read_ending(phrase), valency)
+    clause = Clause(phrase, predicate_name(phrase), read_ending(phrase), phrase.valency, phrase.valency.subject)
     unmarked = []
     for child in children:
         if case := _marked_case(child, clause):
             clause.slots.append(Slot(case, child))
-        elif (child.kind == "noun" and not child.form) or _is_nominalised(child):
+        elif (child.kind == "noun" and not child.form) or child.marker in ("のは", "のも"):
             unmarked.append(child)
     # Actors claim the subject first, which leaves 本塁打は森野も打てず its object.
-    for child in sorted(unmarked, key=lambda c: not c.actor) if len(unmarked) > 1 else unmarked:
+    for child in sorted(unmarked, key=lambda c: not c.actor):
         clause.slots.append(Slot(_unmarked_case(child, clause), child))
+    if not clause.doer and (thing := clause.filler("ヲ")):
+        clause.doer = subjects.get(event_name(thing.words[-1]), "")
     return clause
-
-
-def _is_nominalised(phrase: Chunk) -> bool:
-    return phrase.form is not None and phrase.marker in ("のは", "のが", "のを", "のも")
 
 
 def _marked_case(child: Chunk, clause: Clause) -> str:
@@ -110,50 +110,79 @@ def _unmarked_case(child: Chunk, clause: Clause) -> str:
     last, free = child.words[-1], clause.filler("ガ") is None
     if last.detail == "wh" and grammar.QUESTION_WORDS[last.surface] in ("why", "how", "amount"):
         return "修飾"
-    if child.actor:
-        return "ガ" if free else "ヲ" if clause.wants_object and not child.marker and not child.pause else "外"
-    if last.detail in QUANTITIES and child.marker != "は":
-        counted = last.detail in ("number", "record") and not last.surface.rstrip("目").endswith(
-            grammar.FREQUENCY_UNITS
-        )
-        return "ヲ" if counted and clause.wants_object and clause.phrase.form == "verb" and not child.pause else "修飾"
+    if child.marker != "は" and _is_count(child):
+        return _count_case(child, clause)
+    if child.actor and free:
+        return "ガ"
     if not child.marker:
         return _bare_case(child, clause)
-    if clause.ending.voice == "passive" or clause.phrase.form == "state":
-        return "ガ" if free else "外"
-    if (
-        last.surface in grammar.SCENE_NOUNS
-        and (child.pause or clause.valency.subject or child.index + 1 < clause.phrase.index)
-        and clause.valency.agentive
-    ):
+    if clause.ending.voice == "passive" or not clause.valency.agentive:
+        return "ガ" if free else "ヲ" if clause.wants_object and not child.actor else "外"
+    if child.actor or _sets_scene(child, clause):
         return "外"
-    if clause.wants_object:
-        return "ヲ"
-    return "ガ" if free else "外"
+    return "ヲ" if clause.wants_object else "ガ" if free else "外"
+
+
+def _is_count(phrase: Chunk) -> bool:
+    words = phrase.words
+    if len(words) > 1 and words[-2].subpos == "数詞" and len(words[-1].surface) == 1:
+        return True
+    return words[-1].detail in QUANTITIES and (len(words) == 1 or not phrase.actor)
+
+
+def _count_case(child: Chunk, clause: Clause) -> str:
+    """2点追加 has an object; 2度凡退 and 21号ソロ have none."""
+    last, phrase = child.words[-1], clause.phrase
+    if child.pause or clause.filler("ヲ") or phrase.form == "state" or phrase.head.detail == "record":
+        return "修飾"
+    if last.detail not in ("number", "record") or last.surface.rstrip("目").endswith(grammar.FREQUENCY_UNITS):
+        return "修飾"
+    takes = clause.wants_object or (last.surface.endswith("点") and last.detail == "number" and clause.valency.agentive)
+    return "ヲ" if takes and phrase.head.detail != "play" and not child.actor else "修飾"
+
+
+def _sets_scene(topic: Chunk, clause: Clause) -> bool:
+    near = topic.index + 2 >= clause.phrase.index and not topic.pause
+    return (
+        topic.words[-1].surface in grammar.SCENE_NOUNS and not near and bool(clause.doer or clause.valency.transitive)
+    )
 
 
 def _bare_case(child: Chunk, clause: Clause) -> str:
-    phrase, last = clause.phrase, child.words[-1]
-    if child.pause or last.detail in ("副詞可能", "形状詞可能"):
-        return "修飾"
-    if child.end == phrase.start and phrase.head.pos != "動詞" and phrase.form != "state":  # Half of a compound.
-        return "ガ" if last.surface in grammar.SCENE_NOUNS and not clause.valency.agentive else "修飾"
-    return "ヲ" if clause.wants_object else "ガ" if clause.filler("ガ") is None else "修飾"
+    phrase, last, valency = clause.phrase, child.words[-1], clause.valency
+    if child.pause == "、" or last.detail in ("副詞可能", "形状詞可能") or last.pos == "形状詞":
+        return "外" if child.actor else "修飾"
+    compound = child.end == phrase.start and phrase.head.pos != "動詞" and phrase.form != "state"
+    if compound and not child.actor and (phrase.form == "verb" or phrase.head.detail in ("play", "record")):
+        return "ヲ" if last.detail in ("play", "unknown") and phrase.form == "verb" and clause.wants_object else "修飾"
+    if not valency.agentive and clause.filler("ガ") is None:
+        return "ガ"
+    if clause.wants_object:
+        return "ヲ"
+    if valency.dative and clause.filler("ニ") is None and (compound or clause.filler("ガ")):
+        return "ニ"
+    return "ガ" if clause.filler("ガ") is None and not compound else "修飾"
 
 
-def fill_gap(clause: Clause, chunks: list[Chunk]) -> None:
+def fill_gap(clause: Clause) -> None:
     """Give a relative clause the noun that it describes, and a cleft (決めたのは森下) its focus."""
     phrase, noun = clause.phrase, clause.phrase.parent
-    if noun is None or phrase.marker not in ("", "のは", "のが", "のも", "んは"):
+    if noun is None or noun.kind != "noun":
         return
-    if phrase.marker:
-        if noun.kind != "noun" or noun.form != "state":
-            return
-    elif not phrase.adnominal or noun.kind != "noun":
+    if phrase.marker in ("のは", "のが", "のも", "んは", "の", "ん"):
+        noun = _focus(noun)
+    elif phrase.marker or not phrase.adnominal:
         return
-    noun = _described(noun)
-    if case := _gap(clause, noun):
+    if noun and (case := _gap(clause, noun := _described(noun))):
         clause.slots.append(Slot(case, noun, carried=True))
+
+
+def _focus(predicate: Chunk) -> Chunk | None:
+    """The noun after のは, which may end a clause of its own: 取得したのは東芝で、…"""
+    first = next(
+        (child for child in predicate.children if child.kind == "noun" and child.marker == "で" and child.pause), None
+    )
+    return first or (predicate if predicate.form == "state" else None)
 
 
 def _described(noun: Chunk) -> Chunk:
@@ -172,19 +201,21 @@ def _described(noun: Chunk) -> Chunk:
 
 
 def _gap(clause: Clause, noun: Chunk) -> str:
-    last, subject = noun.words[-1], clause.filler("ガ")
-    if last.surface in grammar.CONTENT_NOUNS or noun.form == "noun":
+    last, subject, valency = noun.words[-1], clause.filler("ガ"), clause.valency
+    if last.surface in grammar.CONTENT_NOUNS:
         return ""
+    if noun.time and not clause.phrase.children and not valency.transitive:
+        return "ガ"
     if noun.time:
         return "ヲ" if last.detail == "inning" and clause.wants_object else "時間"
-    if noun.actor and subject is None:
+    if subject is None and (noun.actor or not valency.agentive):
         return "ガ"
     if clause.wants_object:
         return "ヲ"
     if subject is None:
-        by_person = clause.valency.subject and clause.ending.voice == "active" and last.detail != "play"
-        return "" if by_person or (last.detail == "number" and clause.valency.agentive) else "ガ"
-    return "ニ" if noun.actor and clause.valency.dative and clause.filler("ニ") is None else ""
+        by_actor = clause.doer and clause.ending.voice == "active" and last.detail not in ("play", "record")
+        return "" if by_actor or last.detail == "number" else "ガ"
+    return "ニ" if noun.actor and valency.dative and valency.agentive and clause.filler("ニ") is None else ""
 
 
 def undo_voice(clause: Clause) -> None:
@@ -192,7 +223,11 @@ def undo_voice(clause: Clause) -> None:
     if clause.ending.voice == "passive":
         renamed = _passive_cases(clause)
     elif clause.ending.voice == "causative":
-        causee = "ニ" if clause.valency.transitive and clause.filler("ヲ") else "ヲ"
+        causee = (
+            "ニ"
+            if clause.valency.agentive and clause.filler("ヲ") and clause.filler("ニ") and clause.valency.transitive
+            else "ヲ"
+        )
         renamed = {slot: {"ガ": "使役", causee: "ガ"}.get(slot.case, slot.case) for slot in clause.slots}
     else:
         return
@@ -202,7 +237,9 @@ def undo_voice(clause: Clause) -> None:
 
 def _passive_cases(clause: Clause) -> dict[Slot, str]:
     # With an object left in place, the subject is whom the thing is given to or taken from.
-    patient = "ヲ" if clause.filler("ヲ") is None else "ニ" if clause.valency.dative else "カラ"
+    patient = (
+        "ヲ" if clause.filler("ヲ") is None else "ニ" if clause.phrase.head.lemma in grammar.GIVING_VERBS else "カラ"
+    )
     renamed = {slot: patient for slot in clause.slots if slot.case == "ガ"}
     by = [slot for slot in clause.slots if slot.case == "agent"] or [
         slot for slot in clause.slots if _is_agent(slot, clause)
@@ -211,14 +248,17 @@ def _passive_cases(clause: Clause) -> dict[Slot, str]:
 
 
 def _is_agent(slot: Slot, clause: Clause) -> bool:
-    filler = slot.filler
+    filler, last = slot.filler, slot.filler.words[-1]
+    giving = clause.phrase.head.lemma in grammar.GIVING_VERBS
     if slot.case == "カラ":
-        return bool(filler.actor) and clause.valency.dative and clause.filler("ヲ") is not None
-    if slot.case != "ニ" or filler.words[-1].detail in QUANTITIES:
+        return bool(filler.actor) and giving
+    if slot.case != "ニ" or giving or last.detail in QUANTITIES:
         return False
-    if filler.head.detail in ("person", "wh") or (filler.head.detail == "team" and not clause.valency.dative):
+    if filler.head.detail in ("person", "wh", "team", "role", "group"):
         return True
-    return not clause.valency.dative
+    patient = clause.filler("ガ")
+    suffered = bool(filler.actor) or is_verbal(last) or (patient is not None and bool(patient.actor))
+    return suffered and not clause.valency.dative and filler.marker != "には"
 
 
 def conjuncts(phrase: Chunk) -> list[Chunk]:

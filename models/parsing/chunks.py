@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from models.parsing import grammar
 from models.parsing.records import Form, Word
+from models.parsing.valency import NO_CASES, Valency
 from models.parsing.words import NOMINAL
 
 QUANTITIES = frozenset({"number", "record", "score", "situation"})
@@ -27,8 +28,9 @@ _KINDS = {
     "感動詞": "conjunction",
 }
 _COMPOUND = re.compile("|".join(sorted(grammar.COMPOUND_PARTICLES, key=len, reverse=True)))
+_ENDING = re.compile("|".join(grammar.CLAUSE_ENDINGS))
 _ASIDE = re.compile(r"\([^()]{0,60}\)|【[^【】]{0,30}】|\[[^\[\]]{0,30}\]")
-_JOINERS = frozenset("・/-.=&~〜+%'")
+_JOINERS = frozenset("・/-.=&~〜+%'×")
 _LIGHT = frozenset({"為る", "出来る", "致す"})
 # These narrow a phrase without changing its case.
 _FOCUS = frozenset({"など", "だけ", "のみ", "ばかり", "くらい", "ぐらい", "ほど", "こそ", "なんか", "ずつ"})
@@ -49,6 +51,7 @@ class Chunk:
     time: bool = False
     form: Form | None = None
     adnominal: bool = False
+    valency: Valency = NO_CASES
     index: int = 0
     parent: "Chunk | None" = None
     children: "list[Chunk]" = field(default_factory=list)
@@ -70,11 +73,13 @@ def chunk(text: str, words: list[Word]) -> list[Chunk]:
     for word, spaced in _outside_asides(text, words):
         if spaced and current and not current.pause and not (text[word.start - 2] + word.surface).isascii():
             current.pause = " "
+        if word.pos == "名詞" and current and current.kind != "noun" and (ending := _ENDING.match(text, word.start)):
+            particle_end = ending.end()
         if word.pos == "補助記号" or word.pos == "空白":
             depth = max(depth + (word.subpos == "括弧開") - (word.subpos == "括弧閉"), 0)
             _punctuate(current, word)
-        elif current and (word.pos == "助詞" or word.pos == "助動詞" or word.end <= particle_end):
-            if word.end > particle_end and (compound := _COMPOUND.match(text, word.start)):
+        elif current and (word.pos == "助詞" or word.pos == "助動詞" or word.start < particle_end):
+            if word.start >= particle_end and (compound := _COMPOUND.match(text, word.start)):
                 particle_end = compound.end()
             current.tail.append(word)
             current.pause = ""
@@ -83,7 +88,21 @@ def chunk(text: str, words: list[Word]) -> list[Chunk]:
             chunks.append(current)
     for each in chunks:
         describe(each)
+    if chunks and _opens_with_name(chunks[0]):
+        chunks[0].actor = "person"
     return chunks
+
+
+def _opens_with_name(first: Chunk) -> bool:
+    """メッセンジャー、完投: a headline's opening loanword is someone, even if UniDic knows it as a thing."""
+    word = first.head
+    return (
+        first.pause == "、"
+        and not first.tail
+        and word.detail == "一般"
+        and word.surface == word.reading
+        and not first.actor
+    )
 
 
 def _outside_asides(text: str, words: list[Word]) -> list[tuple[Word, bool]]:
@@ -96,9 +115,9 @@ def _outside_asides(text: str, words: list[Word]) -> list[tuple[Word, bool]]:
 
 
 def _punctuate(current: Chunk | None, mark: Word) -> None:
-    if current is None or mark.subpos == "括弧閉":
+    if current is None:
         return
-    if mark.subpos == "括弧開":
+    if mark.subpos in ("括弧開", "括弧閉"):
         current.pause = current.pause or "「"
     elif mark.subpos == "読点" or mark.surface == ",":
         current.pause = "、"
@@ -112,6 +131,8 @@ def _absorb(current: Chunk, word: Word) -> bool:
     if current.tail:
         if joined := _is_auxiliary(current, word):
             current.tail.append(word)
+    elif joined := word.lemma == "共" and last.pos in NOMINAL:
+        current.tail.append(word)
     elif (
         last.pos in NOMINAL
         and word.lemma in _LIGHT
@@ -167,7 +188,11 @@ def _apart(last: Word, word: Word) -> bool:
     if before in ("person", "team", "title"):
         return after in QUANTITIES or after == "play"
     if before == "副詞可能":
-        return last.surface in grammar.MANNER_NOUNS or after in ("person", "team") or last.surface in ("間", "後")
+        return (
+            (last.surface in grammar.MANNER_NOUNS and last.surface != "他")
+            or after in ("person", "team")
+            or last.surface in ("間", "後")
+        )
     return before in ("score", "situation") and after != "一般"
 
 
@@ -186,15 +211,11 @@ def describe(phrase: Chunk) -> None:
 def _marker(phrase: Chunk) -> str:
     """A noun's particles, or those that end a predicate."""
     if phrase.kind == "noun":
-        return "".join([word.surface for word in phrase.tail if word.surface not in _FOCUS])
+        marker = "".join([word.surface for word in phrase.tail if word.surface not in _FOCUS])
+        return "も" if marker in ("とも", "ともに", "共", "共に") and phrase.tail[0].pos != "助詞" else marker
     marker = ""
     for word in phrase.tail:
-        if word.pos == "助詞":
-            marker += word.surface
-        elif marker in ("て", "で", "ては", "ても", "ので", "んで", "の", "ん") or not marker:
-            marker = ""
-        else:
-            marker += word.surface
+        marker = marker + word.surface if word.pos == "助詞" or word.pos == "名詞" or word.surface == "に" else ""
     return marker
 
 
@@ -206,8 +227,8 @@ def _is_time(words: list[Word]) -> bool:
 
 
 def _actor(words: list[Word]) -> str:
-    last = words[-1]
-    if last.surface == "代表" and len(words) > 1 and words[-2].detail != "person":
+    last, before = words[-1], words[-2] if len(words) > 1 else None
+    if last.surface == "代表" and before and before.detail != "person":
         return "team"
     if actor := _ACTORS.get(last.detail):
         return actor
@@ -215,15 +236,14 @@ def _actor(words: list[Word]) -> str:
         return "person" if last.surface.endswith("人") else ""
     if last.surface in grammar.PEOPLE_SUFFIXES or grammar.QUESTION_WORDS.get(last.surface) == "who":
         return "person"
-    if last.surface in grammar.BODY_SUFFIXES and len(words) > 1:
-        return "team"
-    # Schools and national sides go by their place: 仙台育英, キューバ.
-    named = last.detail in ("place", "unknown") or (
-        len(words) > 1
-        and words[-2].detail in ("place", "organisation", "person")
-        and last.detail != "サ変可能"
-        and len(last.surface) <= 2
-        and last.surface not in grammar.SCENE_NOUNS
-        and last.entity is None
-    )
-    return "team" if named else ""
+    if last.detail == "unknown":
+        return "" if last.surface.isascii() else "person"
+    return "team" if last.detail == "place" or (before and _ends_name(before, last)) else ""
+
+
+def _ends_name(before: Word, last: Word) -> bool:
+    """Schools and firms go by a name and a short word: 仙台育英, 鶴崎工."""
+    if last.surface in grammar.BODY_SUFFIXES:
+        return True
+    plain = last.detail == "一般" and len(last.surface) <= 2 and last.surface not in grammar.SCENE_NOUNS
+    return plain and before.detail in ("place", "organisation", "person")

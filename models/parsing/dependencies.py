@@ -45,41 +45,84 @@ def candidates(phrase: Chunk, chunks: list[Chunk]) -> list[Chunk]:
     chain = [chunks[phrase.index + 1]]
     while (parent := chain[-1].parent) and len(chain) < MOST_CANDIDATES:
         chain.append(parent)
-    if settled := _settled(phrase, chain):
+    if len(chain) == 1:
+        return chain
+    if phrase.kind == "noun" and not phrase.form and (settled := _settled(phrase, chunks[phrase.index - 1], chain)):
         return [settled]
     if phrase.adnominal or phrase.kind == "determiner":
-        allowed = [c for c in chain if c.kind == "noun" or c.marker[:1] in ("の", "ん") or _takes_genitive(phrase, c)]
-    elif phrase.form or phrase.marker in _CASES or phrase.time or _is_source(phrase, chain):
+        allowed = _nouns(phrase, chain)
+    elif phrase.form or _needs_predicate(phrase, chain):
         allowed = [c for c in chain if c.form]
+        allowed = [c for c in allowed if _has_room(c, phrase.marker) or _is_gapped(chain[0], c)] or allowed
     else:
         allowed = chain
     return [c for c in allowed if c.depth <= phrase.depth] or allowed or chain[:1]
 
 
-def _is_source(phrase: Chunk, chain: list[Chunk]) -> bool:
-    """A から phrase belongs to a predicate unless it opens a range."""
-    return phrase.marker == "から" and not any(c.marker.startswith(("まで", "にかけて")) for c in chain[:2])
+def _nouns(phrase: Chunk, chain: list[Chunk]) -> list[Chunk]:
+    nouns = [c for c in chain if c.kind == "noun" or c.marker[:1] in ("の", "ん")]
+    if phrase.marker == "の" and chain[0].adnominal and chain[0].form:  # 糸井の放った打球
+        return [chain[0], *nouns]
+    return nouns[:1] + [c for c in nouns[1:] if c.form != "noun"]
 
 
-def _takes_genitive(phrase: Chunk, candidate: Chunk) -> bool:
-    """糸井の放った打球."""
-    return phrase.marker == "の" and candidate.adnominal and candidate.index == phrase.index + 1
+def _needs_predicate(phrase: Chunk, chain: list[Chunk]) -> bool:
+    if phrase.marker == "から":
+        return not any(c.marker.startswith(("まで", "にかけて")) for c in chain[:2])
+    if phrase.marker == "も":
+        return not any(c.marker == "も" and not c.form for c in chain[:2])
+    return phrase.marker in _CASES or phrase.time or (not phrase.marker and phrase.head.detail in ("person", "team"))
 
 
-def _settled(phrase: Chunk, chain: list[Chunk]) -> Chunk | None:
-    """Attachments that news style makes certain, and that the treebanks seldom show."""
-    following = chain[0]
-    if phrase.kind != "noun" or phrase.form:
-        return None
-    if phrase.marker == "を" and following.marker == "に" and following.words[-1].surface in grammar.PIVOT_NOUNS:
-        taken = following.parent is not None and following.parent.index == following.index + 1
-        return None if taken and following.words[-1].surface in ("目標", "理由", "手") else following
-    if phrase.marker == "の" and phrase.actor and following.form == "verb" and following.adnominal:
+def _has_room(predicate: Chunk, marker: str) -> bool:
+    """A predicate has one subject and one object, and a relative clause keeps a place for its noun."""
+    if marker != "が" and marker != "を":
+        return marker != "のは" or not predicate.adnominal
+    taken = {
+        "が" if child.marker == "の" and predicate.form == "verb" else child.marker for child in predicate.children
+    }
+    if marker == "を":
+        return "を" not in taken and predicate.form != "state"
+    noun = predicate.parent
+    if "が" in taken:
+        return False
+    if not predicate.adnominal or noun is None or noun.time or noun.words[-1].surface in grammar.CONTENT_NOUNS:
+        return True
+    return "を" not in taken or noun.words[-1].detail not in ("play", "record", "person")
+
+
+def _is_gapped(phrase: Chunk, predicate: Chunk) -> bool:
+    return (
+        phrase.parent is predicate
+        and phrase.pause == "、"
+        and not (phrase.marker or phrase.form or phrase.time)
+        and bool(phrase.actor)
+    )
+
+
+def _settled(phrase: Chunk, before: Chunk, chain: list[Chunk]) -> Chunk | None:
+    """Attachments of nouns that news style makes certain, and that the treebanks seldom show."""
+    following, marker = chain[0], phrase.marker
+    if marker == "を" and following.marker == "に" and following.words[-1].surface in grammar.PIVOT_NOUNS:
+        taken = chain[1].index == following.index + 1 and chain[1].valency.dative and chain[1].valency.transitive
+        return None if taken else following
+    if marker == "の" and phrase.actor and following.form == "verb" and following.adnominal:
+        return following if following.valency.transitive else None
+    if not marker and not phrase.pause and following.form in ("verb", "noun") and not phrase.time:
         return following
-    if phrase.marker in _LISTING and phrase.actor and (phrase.marker or phrase.pause == "、"):
+    if not marker and phrase.pause == "、" and phrase.index and (predicate := _gapped_predicate(before, chain)):
+        return predicate
+    if marker in _LISTING and phrase.actor and (marker or phrase.pause == "、"):
         return _conjunct(phrase, chain)
-    if not phrase.marker and not phrase.pause and following.form in ("verb", "noun") and not phrase.time:
-        return following
+    return None
+
+
+def _gapped_predicate(before: Chunk, chain: list[Chunk]) -> Chunk | None:
+    """In 七回は桐敷、八回は石井が抑えた the particle before the comma comes again after it."""
+    echo = next((c for c in chain if not c.adnominal), None)
+    if echo and before.marker in ("が", "は", "に") and echo.marker == before.marker and not echo.form:
+        alike = (echo.actor, echo.time) == (before.actor, before.time) and (echo.actor or echo.time)
+        return echo.parent if alike and echo.parent and echo.parent.index > echo.index + 1 else None
     return None
 
 
@@ -152,5 +195,6 @@ def _own_features(option: Chunk, chunks: list[Chunk]) -> list[str]:
         f"P{role}{place}",
         f"E{role}|{_ending(option)}{place}",
         f"C{_category(option)}",
+        f"V{role}{option.valency.transitive:d}{option.valency.dative:d}",
         f"W{option.words[-1].lemma}",
     ]

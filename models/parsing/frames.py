@@ -9,11 +9,9 @@ from models.parsing import grammar
 from models.parsing.arguments import Clause, conjuncts, fill_gap, open_clause, undo_voice
 from models.parsing.chunks import QUANTITIES, Chunk
 from models.parsing.lexicon import Lexicon
-from models.parsing.model import Model
-from models.parsing.predicates import event_name, event_word, is_verbal, predicate_name
+from models.parsing.predicates import event_name, event_word
 from models.parsing.records import Argument, Form, Frame
 from models.parsing.subjects import share_subjects
-from models.parsing.valency import Valency
 
 
 @dataclass(slots=True)
@@ -30,16 +28,16 @@ class Topics:
         return self.actors.get(wanted) if wanted else next(reversed(self.actors.values()), None)
 
 
-def build_frames(text: str, chunks: list[Chunk], model: Model, lexicon: Lexicon, topics: Topics) -> list[Frame]:
+def build_frames(text: str, chunks: list[Chunk], lexicon: Lexicon, topics: Topics) -> list[Frame]:
     """Every frame of the sentence, in the text's order."""
     clauses = [
-        open_clause(phrase, children, _valency(phrase, model, lexicon))
+        open_clause(phrase, children, lexicon.subjects)
         for phrase in chunks
         if phrase.form
         for children in _ungapped(phrase)
     ]
     for clause in clauses:
-        fill_gap(clause, chunks)
+        fill_gap(clause)
     share_subjects(clauses)
     subjects = [
         subject for clause in clauses if (subject := clause.filler("ガ")) and subject.actor and not subject.depth
@@ -57,27 +55,25 @@ def build_frames(text: str, chunks: list[Chunk], model: Model, lexicon: Lexicon,
     return sorted(frames, key=lambda frame: frame.at)
 
 
-def _valency(phrase: Chunk, model: Model, lexicon: Lexicon) -> Valency:
-    if phrase.form == "state":
-        return Valency(agentive=False)
-    name = predicate_name(phrase)
-    valency = model.valency(phrase.head.lemma if phrase.head.pos == "動詞" else name)
-    subject = lexicon.subjects.get(name, "")
-    return valency._replace(subject=subject, agentive=True) if subject else valency
-
-
 def _ungapped(phrase: Chunk) -> Iterator[list[Chunk]]:
     """キューバがドミニカ、日本が韓国を破り is two clauses with one verb."""
     children = phrase.children
-    subjects = [i for i, child in enumerate(children) if child.marker in ("が", "は") and child.actor]
-    if len(subjects) == 2 and subjects[1] + 1 < len(children):
-        first, second = subjects
-        gapped = children[second - 1]
-        if first < second - 1 and gapped.kind == "noun" and not gapped.form and not gapped.marker and not gapped.time:
-            gapped.marker = children[second + 1].marker
-            yield children[:second]
-            children = children[second:]
+    for i in range(1, len(children) - 2):
+        before, gapped, echo, twin = children[i - 1 : i + 3]
+        if (
+            gapped.pause == "、"
+            and not (gapped.marker or gapped.form or gapped.time or twin.form)
+            and _echoes(before, echo)
+        ):
+            gapped.marker = twin.marker
+            yield children[: i + 1] + children[i + 3 :]
+            yield children[: i - 1] + children[i + 1 :]
+            return
     yield children
+
+
+def _echoes(first: Chunk, second: Chunk) -> bool:
+    return first.marker == second.marker != "" and (first.actor, first.time) == (second.actor, second.time)
 
 
 def _frame(text: str, clause: Clause, topics: Topics) -> Frame:
@@ -96,8 +92,16 @@ def _frame(text: str, clause: Clause, topics: Topics) -> Frame:
     at = phrase.start if head.pos == "動詞" else head.start
     return Frame(
         clause.name, text[at : head.end], at, _clause_start(phrase), phrase.end, (*recalled, *arguments),
-        phrase.form or "verb", voice, negated, planned or _is_foreseen(clause),
+        _form(clause), voice, negated, planned or _is_foreseen(clause),
     )  # fmt: skip
+
+
+def _form(clause: Clause) -> Form:
+    """Figures that trail a headline (才木が完封 4安打9奪三振) only add detail."""
+    phrase = clause.phrase
+    trailing = phrase.head.detail == "record" and any(child.form and child.pause == " " for child in phrase.children)
+    own = any(slot.case == "ガ" and not slot.carried for slot in clause.slots)
+    return "mention" if trailing and not own else phrase.form or "verb"
 
 
 def _recalled(clause: Clause, topics: Topics) -> list[Argument]:
@@ -105,9 +109,9 @@ def _recalled(clause: Clause, topics: Topics) -> list[Argument]:
     if clause.filler("ガ") or phrase.form == "state" or phrase.depth or not clause.valency.agentive:
         return []
     passive = clause.ending.voice == "passive"
-    if passive and not clause.valency.subject:
+    if passive and not clause.doer:
         return []
-    subject = topics.recall("" if passive else clause.valency.subject)
+    subject = topics.recall("" if passive else clause.doer)
     if subject is None or any(slot.filler.head.surface == subject.head for slot in clause.slots):
         return []
     return [replace(subject, case="カラ" if clause.filler("ヲ") else "ヲ") if passive else subject]
@@ -157,13 +161,7 @@ def _mention(text: str, phrase: Chunk, lexicon: Lexicon) -> Frame | None:
     arguments += [_argument(text, "ノ", child) for child in phrase.children if child.marker == "の" and not child.actor]
     if len(phrase.words) > 1 or event.detail == "record":
         arguments.append(_argument(text, "修飾", phrase))
-    acted = (
-        is_verbal(event)
-        and event.detail == "play"
-        and lexicon.subjects.get(event.surface) == doers[-1].actor
-        and event.surface.endswith("投")
-    )
-    form: Form = "noun" if acted else "mention"
+    form: Form = "noun" if event.surface in lexicon.deeds else "mention"
     planned = phrase.words[-1].surface in grammar.PLAN_NOUNS or (
         phrase.parent is not None and phrase.parent.head.lemma in grammar.INTENDING_VERBS
     )

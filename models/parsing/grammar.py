@@ -24,5 +24,8 @@ FREQUENCY_UNITS = tuple(_TABLES["nouns"]["frequency"])
 
 AUXILIARY_VERBS = frozenset(_TABLES["verbs"]["auxiliary"])
 SECOND_VERBS = frozenset(_TABLES["verbs"]["second"])
+EITHER_VERBS = frozenset(_TABLES["verbs"]["either"])
+GIVING_VERBS = frozenset(_TABLES["verbs"]["giving"])
+CLAUSE_ENDINGS: list[str] = _TABLES["verbs"]["endings"]
 INTENDING_VERBS = frozenset(_TABLES["verbs"]["intending"])
 SAYING_VERBS = frozenset(_TABLES["verbs"]["saying"])

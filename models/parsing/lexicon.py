@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from models.parsing import grammar
@@ -24,6 +24,7 @@ class Lexicon:
 
     `quantities` holds regular expressions by class, with # for a number. `teams` gives each person's team, by id.
     `initials` name a team only beside a score. `subjects` says whether a predicate's subject is a person or a team.
+    `deeds` are the nouns that make a clause with の: 田中の好投.
     """
 
     def __init__(
@@ -34,10 +35,12 @@ class Lexicon:
         teams: Mapping[str, str] = {},
         initials: Mapping[str, str] = {},
         subjects: Mapping[str, str] = {},
+        deeds: Collection[str] = (),
     ) -> None:
         general = {word: Entry(kind) for kind, words in grammar.WORDS.items() for word in words}
         self.entries = general | dict.fromkeys(grammar.QUESTION_WORDS, Entry("wh")) | dict(entries)
         self.teams, self.initials, self.subjects = teams, initials, subjects
+        self.deeds = frozenset(deeds)
         self._lengths = _lengths_by_opening(self.entries)
         self._kinds, self._quantity = _compile(quantities)
 

@@ -40,7 +40,7 @@ class Parser:
         context = context or Context()
         words, chunks = self.phrases(text, context.cast)
         attach(chunks, self.model.dependencies)
-        frames = build_frames(text, chunks, self.model, self.lexicon, context.topics)
+        frames = build_frames(text, chunks, self.lexicon, context.topics)
         entities = tuple([word.entity for word in words if word.entity])
         phrases = tuple([Phrase(c.start, c.end, c.parent.index if c.parent else -1) for c in chunks])
         return Sentence(text, start, tuple(words), entities, phrases, tuple(frames))
@@ -48,4 +48,4 @@ class Parser:
     def phrases(self, text: str, cast: Cast) -> tuple[list[Word], list[Chunk]]:
         """The words and phrases of a sentence, before any is attached."""
         words = recognise(text, *segment(text, self.lexicon), self.lexicon, cast)
-        return words, mark_predicates(chunk(text, words), self.lexicon)
+        return words, mark_predicates(chunk(text, words), self.lexicon, self.model)

@@ -1,12 +1,15 @@
 """Which phrases are predicates, verbless ones included, and what their endings say."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 from models.parsing import grammar
 from models.parsing.chunks import QUANTITIES, Chunk, describe
 from models.parsing.lexicon import Lexicon
+from models.parsing.model import Model
 from models.parsing.records import Voice, Word
+from models.parsing.valency import Valency
 
 _COUNT = re.compile(r"^[\d,.〇一二三四五六七八九十百何]+|目$")
 _COPULAS = frozenset({"だ", "です", "や", "じゃ"})
@@ -21,20 +24,30 @@ class Ending(NamedTuple):
     planned: bool
 
 
-def mark_predicates(chunks: list[Chunk], lexicon: Lexicon) -> list[Chunk]:
-    """Set each predicate's `form`, and part it from arguments written into it (2点追加, 阪神先制)."""
+def mark_predicates(chunks: list[Chunk], lexicon: Lexicon, model: Model) -> list[Chunk]:
+    """Set each predicate's `form` and `valency`, and part it from arguments written into it (2点追加, 阪神先制)."""
     marked: list[Chunk] = []
-    for i, phrase in enumerate(chunks):
+    for phrase, after in zip_longest(chunks, chunks[1:]):
         if phrase.kind == "noun":
-            _mark_noun(phrase, marked[-1] if marked else None, chunks[i + 1] if i + 1 < len(chunks) else None, lexicon)
+            _mark_noun(phrase, marked[-1] if marked else None, after, lexicon)
         elif phrase.kind == "verb" or phrase.kind == "adjective":
-            _mark_inflected(phrase, last=i + 1 == len(chunks))
-        if phrase.form in ("verb", "noun") and len(phrase.words) > 1 and phrase.head.pos != "動詞":
-            marked += _detach(phrase)
+            _mark_inflected(phrase, last=after is None)
+        if phrase.form == "verb" or phrase.form == "noun":
+            phrase.valency = _valency(phrase, lexicon, model)
+            if len(phrase.words) > 1 and phrase.head.pos != "動詞":
+                marked += _detach(phrase)
         marked.append(phrase)
     for index, phrase in enumerate(marked):
         phrase.index = index
     return marked
+
+
+def _valency(phrase: Chunk, lexicon: Lexicon, model: Model) -> Valency:
+    lemma = phrase.head.lemma
+    transitive, dative, agentive, _ = model.valency(lemma)
+    subject = lexicon.subjects.get(predicate_name(phrase), "")
+    agentive = (agentive or bool(subject)) and lemma not in grammar.EITHER_VERBS
+    return Valency(transitive, dative or lemma in grammar.GIVING_VERBS, agentive, subject)
 
 
 def _mark_inflected(phrase: Chunk, *, last: bool) -> None:
@@ -60,6 +73,8 @@ def _mark_noun(phrase: Chunk, before: Chunk | None, after: Chunk | None, lexicon
     closing = after is None or phrase.pause == "。"
     copula = bool(phrase.tail) and _has_copula(phrase.tail)
     event = event_word(phrase, lexicon)
+    if event and copula and event.detail not in ("play", "record") and event.surface not in lexicon.subjects:
+        event = None if event is phrase.words[-1] else event
     if event and (closing or copula or _ends_clause(phrase, event, before, after)):
         phrase.form, phrase.head, phrase.actor, phrase.time = "noun", event, "", False
     elif closing or copula:
@@ -97,27 +112,28 @@ def is_verbal(word: Word) -> bool:
 
 def _ends_clause(phrase: Chunk, event: Word, before: Chunk | None, after: Chunk | None) -> bool:
     """巨人に移籍、 and 一発で先制も end clauses, while 本塁打、二塁打を lists things."""
-    governed = before is not None and (before.marker in _CLAUSE_CASES or before.form == "verb") and not before.adnominal
     if phrase.pause == " " and phrase.marker in ("", "へ", "も", "か"):
         return True
+    if before is None or after is None:
+        return False
     if phrase.marker == "も":
-        return (governed and before is not None and before.marker in ("で", "を", "に", "が")) or phrase.pause == "、"
-    if phrase.marker or phrase.pause != "、":
+        before_verb = after.kind == "verb" and not phrase.pause
+        return before.marker in ("を", "に", "が") or (
+            before.marker in ("", "で") and not before.adnominal and not before_verb
+        )
+    if phrase.marker or phrase.pause != "、" or after.words[0].detail == event.detail == "record":
         return False
-    if after is not None and after.words[0].detail == event.detail == "record":
-        return False
-    return governed or (
-        before is not None
-        and (before.adnominal or not before.marker)
-        and after is not None
-        and after.head.detail != event.detail
-    )
+    if before.adnominal:
+        return (
+            before.head.detail != "person" and after.head.detail != event.detail and event.detail in ("play", "record")
+        )
+    return before.marker in _CLAUSE_CASES or before.form is not None or after.head.detail != event.detail
 
 
 def _detach(phrase: Chunk) -> list[Chunk]:
     """The leading words of a noun predicate, as phrases of their own."""
     at = phrase.words.index(phrase.head)
-    while at and phrase.words[at - 1].pos == "接頭辞":
+    while at and (phrase.words[at - 1].pos == "接頭辞" or phrase.words[at - 1].surface == "初"):
         at -= 1
     leading, phrase.words = phrase.words[:at], phrase.words[at:]
     actors = [i + 1 for i, word in enumerate(leading) if word.detail in ("person", "team", "title", "group")]
@@ -149,6 +165,8 @@ def read_ending(phrase: Chunk) -> Ending:
     elif "れる" in lemmas or "られる" in lemmas:
         voice = "passive"
     last = phrase.words[-1]
+    if "かも" in phrase.marker or "知れる" in lemmas:
+        return Ending(voice, False, True)
     negations = sum(lemma in _NEGATIONS for lemma in lemmas) + (
         last is not phrase.head and last.surface in grammar.DENIALS
     )

@@ -1,96 +1,112 @@
-"""The subject that a clause leaves out, taken from another clause or an earlier sentence."""
+"""The subject that a clause leaves out, taken from another clause of its sentence."""
 
 from models.parsing import grammar
 from models.parsing.arguments import Clause, Slot
 from models.parsing.chunks import Chunk
 
 # After these the subject usually changes, unless it is a topic.
-_CONTRASTS = frozenset({"が", "ものの", "けど", "けれど", "ので", "ため", "ば", "のに"})
+_CONTRASTS = frozenset({"が", "ものの", "けど", "けれど", "ので", "ため", "ば", "のに", "も"})
+_CHAINING = frozenset({"", "て", "で", "ながら", "ても", "と", "つつ"})
+_LEAST_SCORE = 0.2
 
 
 def share_subjects(clauses: list[Clause]) -> None:
-    """Fill each empty subject from the sentence itself."""
+    """Fill each empty subject from the left or, failing that, from the clause that governs it."""
     stated = [(slot.filler, clause) for clause in clauses for slot in clause.slots if _offers_subject(slot)]
     stated.sort(key=lambda pair: pair[0].index)
     by_phrase = {clause.phrase: clause for clause in clauses}
-    for clause in clauses:
+    for clause in reversed(clauses):
         if clause.filler("ガ") is None and clause.phrase.form != "state":
-            subject = _from_before(clause, stated) or _from_governor(clause, by_phrase)
-            if subject and all(slot.filler is not subject or slot.case == "外" for slot in clause.slots):
-                clause.slots.append(Slot("ガ", subject, carried=True))
+            _fill(clause, "ガ", _from_before(clause, stated) or _from_governor(clause, by_phrase))
+
+
+def _fill(clause: Clause, case: str, filler: Chunk | None) -> None:
+    if filler and all(slot.filler is not filler or slot.case == "外" for slot in clause.slots):
+        clause.slots.append(Slot(case, filler, carried=True))
 
 
 def _offers_subject(slot: Slot) -> bool:
-    return slot.case in ("ガ", "外") or (slot.case == "ヲ" and slot.filler.marker == "は")
+    filler = slot.filler
+    if slot.carried or filler.form:
+        return False
+    return filler.marker in ("は", "が", "も", "", "とが", "って") if slot.case in ("ガ", "外") else False
 
 
 def _from_before(clause: Clause, stated: list[tuple[Chunk, Clause]]) -> Chunk | None:
-    best, best_score = None, 0.0
+    """The subject that is most in mind and suits best; of equals, the nearest."""
+    best, best_score = None, _LEAST_SCORE
     for subject, owner in stated:
         if subject.index >= clause.phrase.index:
             break
-        score = _salience(subject, owner, clause) * _fit(subject, clause)
-        if score > 0.2 and score >= best_score:
+        score = _salience(subject, owner.phrase, clause.phrase) * _fit(subject, owner, clause)
+        if score >= best_score:
             best, best_score = subject, score
     return best
 
 
-def _salience(subject: Chunk, owner: Clause, clause: Clause) -> float:
-    """How readily the subject of `owner` is understood as that of `clause`."""
-    topic = subject.marker == "は" or (not subject.marker and subject.pause != "")
-    if subject.marker not in ("は", "が", "も", "", "とが", "って") or (
-        owner.phrase.adnominal and subject.index > owner.phrase.index
-    ):
-        return 0.0
-    if subject.depth > clause.phrase.depth:
-        return 0.0
-    if subject.depth < clause.phrase.depth:
-        return 0.5
-    if owner.phrase.index > clause.phrase.index:  # The clause lies between the subject and its own predicate.
-        return 1.0
-    if topic:
-        return 1.0
-    if _is_embedded(owner.phrase, clause.phrase):
-        return 0.0
-    return 0.5 if _contrast_between(owner.phrase, clause.phrase) else 1.0
+def _is_topic(subject: Chunk, owner: Chunk) -> bool:
+    """Headlines open with their topic and no particle."""
+    opening = not subject.marker and (subject.pause != "" or subject.index == 0)
+    return subject.marker == "は" or opening or (subject.marker == "も" and subject.index + 1 < owner.index)
 
 
-def _is_embedded(phrase: Chunk, later: Chunk) -> bool:
-    """Whether the predicate is in a relative clause that ends before `later`."""
-    step: Chunk | None = phrase
+def _salience(subject: Chunk, owner: Chunk, later: Chunk) -> float:
+    """How readily the subject of `owner` is understood as that of `later`."""
+    if subject.depth != later.depth:
+        return 0.5 if subject.depth < later.depth else 0.0
+    if owner.index > later.index or _is_topic(subject, owner):
+        return 1.0
+    salience = 0.9 if owner.form == "state" or subject.words[-1].detail == "group" or not subject.marker else 1.0
+    step: Chunk | None = owner
     while step and step.index < later.index:
         if step.adnominal and step.parent and step.parent.words[-1].surface not in grammar.CONTENT_NOUNS:
-            return True
+            return 0.3 if step.parent.marker in ("を", "も") and step.parent.parent is later and step is owner else 0.0
+        if step.form and step.marker in _CONTRASTS and (step.pause or step.marker == "が"):
+            salience = 0.5
         step = step.parent
-    return False
+    return salience
 
 
-def _contrast_between(phrase: Chunk, later: Chunk) -> bool:
-    step: Chunk | None = phrase
-    while step and step.index < later.index:
-        if step.marker in _CONTRASTS and step.form:
-            return True
-        step = step.parent
-    return False
-
-
-def _fit(subject: Chunk, clause: Clause) -> float:
+def _fit(subject: Chunk, owner: Clause, clause: Clause) -> float:
     """How well this kind of subject suits the predicate."""
-    wanted, passive = clause.valency.subject, clause.ending.voice == "passive"
+    passive, topic = clause.ending.voice == "passive", _is_topic(subject, owner.phrase)
     if not subject.actor:
-        if subject.marker == "は" and (passive or not clause.valency.agentive):
-            return 0.6
-        return 0.0 if wanted or subject.words[-1].surface in grammar.SCENE_NOUNS or subject.marker != "は" else 0.3
-    if passive or not wanted or wanted == subject.actor:
+        if passive or not clause.valency.agentive:
+            return (
+                0.6
+                if subject.marker == "は"
+                else 0.3
+                if owner.phrase.parent is clause.phrase and subject.marker
+                else 0.0
+            )
+        acts = (
+            not clause.doer and subject.words[-1].surface not in grammar.SCENE_NOUNS and owner.filler("ガ") is subject
+        )
+        return 0.3 if acts and owner.valency.agentive and owner.ending.voice == "active" and subject.marker else 0.0
+    if passive or not clause.doer or clause.doer == subject.actor:
         return 1.0
-    return 0.45
+    # A team's deed is put down to a player only where the two are told in one breath.
+    close = owner.phrase.index > clause.phrase.index or (
+        owner.phrase.parent is clause.phrase and not owner.phrase.pause
+    )
+    return 0.45 if topic or close or subject.actor == "team" or _is_guessed(subject) else 0.0
+
+
+def _is_guessed(subject: Chunk) -> bool:
+    """A bare surname that the lexicon lacks may as well be a school: 東山."""
+    name = subject.head.entity
+    return len(subject.words) == 1 and name is not None and not name.ids
 
 
 def _from_governor(clause: Clause, by_phrase: dict[Chunk, Clause]) -> Chunk | None:
-    """球を受け取り島袋が上がった: the subject comes only with the next clause."""
-    phrase = clause.phrase
-    governor = by_phrase.get(phrase.parent) if phrase.parent else None
-    if governor is None or phrase.adnominal or phrase.marker not in ("", "て") or clause.ending.voice != "active":
+    """球を受け取り島袋が上がった: the subject comes only with a later clause."""
+    phrase, above = clause.phrase, clause.phrase.parent
+    if phrase.adnominal and above:
+        above = above.parent if above.words[-1].surface == "こと" and above.marker == "を" else None
+    governor = by_phrase.get(above) if above else None
+    if governor is None or phrase.marker not in _CHAINING or clause.ending.voice != "active":
         return None
     subject = governor.filler("ガ")
-    return subject if subject and subject.actor and _fit(subject, clause) == 1.0 else None
+    if subject is None or not subject.actor or clause.doer not in ("", subject.actor):
+        return None
+    return subject if phrase.marker != "と" or (governor.phrase.adnominal and phrase.pause) else None

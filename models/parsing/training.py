@@ -36,13 +36,15 @@ FEWEST_USES = 3
 
 def train_parser(treebanks: Iterable[Path], texts: Iterable[str], out: Path = WEIGHTS) -> Model:
     """Learn a model from .tar.gz archives of .knp files and any Japanese prose, and save it."""
-    parser = Parser(model=Model())
-    choices = [choice for path in treebanks for tree in read_treebank(path) for choice in _choices(tree, parser)]
+    trees = [tree for path in treebanks for tree in read_treebank(path)]
+    # With no weights each phrase takes the nearest parent allowed, which is right often enough to count cases by.
+    valencies = _count_valencies(texts, Parser(model=Model()))
+    parser = Parser(model=Model(valencies=valencies))
+    choices = [choice for tree in trees for choice in _choices(tree, parser)]
     if not choices:
         raise ModelError("The treebanks hold no sentence to learn from.")
     log.info("Learning from %d attachments", len(choices))
-    weights = _fit(choices)
-    model = Model(weights, _count_valencies(texts, Parser(model=Model(weights))))
+    model = Model(_fit(choices), valencies)
     model.save(out)
     return model
 

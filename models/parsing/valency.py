@@ -10,3 +10,6 @@ class Valency(NamedTuple):
     dative: bool = False
     agentive: bool = True
     subject: str = ""
+
+
+NO_CASES = Valency(agentive=False)

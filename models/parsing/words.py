@@ -51,6 +51,8 @@ def _fields(line: str) -> tuple[str, str, str, str, str, str, str, str]:
     lemma, base = f[7].partition("-")[0] or surface, f[10]
     if f[0] == "動詞" and len(f[20]) == len(f[6]) + 1 and f[4].startswith("下一段") and len(base) > 2:
         base = base[:-2] + lemma[-1]  # The potential 打てる is a form of 打つ.
+    elif f[0] == "動詞" and base.endswith("ずる"):
+        base = base[:-2] + "じる"
     return surface, lemma, f[0], f[1], f[3] if f[2] == "人名" else f[2], f[5].partition("-")[0].strip("*"), base, f[17]
 
 
