@@ -31,7 +31,10 @@ def read_file(path: Path, now: datetime) -> Reading:
 
 def read_document(path: Path, now: datetime) -> Document:
     """Read a file, or raise `GaiyaError` if nothing in it can be read. Items with no date get `now`."""
-    data = path.read_bytes()
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise GaiyaError(f"{path}: {error.strerror}.") from None
     is_feed = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     text = html_to_unicode(None if is_feed else "application/json; charset=utf-8", data)[1]
     try:

@@ -44,7 +44,7 @@ def admin_url(typed: str) -> str:
 
 
 def without_credentials(url: str) -> str:
-    return str(URL(url).with_user(None))
+    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
 
 
 def article_url(text: str, base: str = "") -> str | None:
