@@ -5,6 +5,8 @@ from typing import Literal
 
 import msgspec
 
+from knowledge.questions.records import Name, Question
+
 Kind = Literal["answer", "related", "none", "chat"]
 
 
@@ -18,6 +20,20 @@ class Source(msgspec.Struct, frozen=True):
     outlet: str | None = None
 
 
+class Focus(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a reply was about, which is what a follow-up leaves unsaid.
+
+    `stories` are index keys, `told` marks the passages that the thread has had, and `topics` are (team, role) classes.
+    """
+
+    question: Question = Question()
+    stories: tuple[str, ...] = ()
+    people: tuple[Name, ...] = ()
+    told: tuple[str, ...] = ()
+    topics: tuple[tuple[str, str], ...] = ()
+    asked_which: bool = False
+
+
 class Reply(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the bot says. A `chat` reply with no text is one that the generator still has to write."""
 
@@ -26,6 +42,7 @@ class Reply(msgspec.Struct, frozen=True, omit_defaults=True):
     sources: tuple[Source, ...] = ()
     events: tuple[str, ...] = ()  # Keys of the events told, so that a channel is not offered them again.
     why: str = ""  # How the reply was chosen, for admins. It quotes no chat text.
+    focus: Focus | None = None
 
 
 class Utterance(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -1,0 +1,63 @@
+"""`gaiya ask`: one answer, or one for each case of a file."""
+
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from knowledge.errors import GaiyaError
+
+if TYPE_CHECKING:
+    from workers.dialogue.records import Reply
+
+
+def ask(
+    question: Annotated[str | None, typer.Argument(help="A question in Japanese.")] = None,
+    news: Annotated[
+        list[Path] | None, typer.Option(help="Answer from this feed or JSON Lines file alone. May be repeated.")
+    ] = None,
+    cases: Annotated[Path | None, typer.Option(help="JSON Lines of {id, at, turns}; prints each last reply.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print {id, kind, text, sources}.")] = False,
+    at: Annotated[
+        str | None, typer.Option(help="Ask as of this time (Japan's by default), such as 2026-07-05T23:00.")
+    ] = None,
+    domain: Annotated[str | None, typer.Option(help="A domain pack's name or folder.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show frames, candidates and scores on stderr.")] = False,
+) -> None:
+    """Answer a question from the news."""
+    from workers.dialogue.cases import Case, parse_time, read_cases
+    from workers.dialogue.desk import Desk
+    from workers.settings import load_settings
+
+    if bool(question and question.strip()) == bool(cases):
+        raise GaiyaError("Give either a question or --cases FILE.")
+    now = parse_time(at) if at else datetime.now(UTC)
+    asked = read_cases(cases, now) if cases else [Case("1", now, (question or "",))]
+    desk = Desk.open(load_settings(), domain, news or [], report=lambda problem: print(problem, file=sys.stderr))
+    for case in asked:
+        if explain:
+            print(*desk.dialogue.explain(case.turns[-1], at=case.at, feeds=desk.feeds), sep="\n", file=sys.stderr)
+        reply = desk.converse(case)
+        if explain:
+            print(f"why: {reply.why}", file=sys.stderr)
+        print(_as_json(case.id, reply) if cases or as_json else _as_text(reply))
+
+
+def _as_json(case_id: str | int, reply: "Reply") -> str:
+    import msgspec
+
+    sources = [{"id": source.id, "url": source.url, "published": source.published} for source in reply.sources]
+    return msgspec.json.encode({"id": case_id, "kind": reply.kind, "text": reply.text, "sources": sources}).decode()
+
+
+def _as_text(reply: "Reply") -> str:
+    from knowledge.language.days import calendar_day
+
+    lines = [reply.text]
+    for source in reply.sources:
+        parts = (source.outlet, str(calendar_day(source.published)), source.url or source.title)
+        lines.append(f"  [{', '.join(part for part in parts if part)}]")
+    # A publisher's text must not steer the terminal.
+    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

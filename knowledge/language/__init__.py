@@ -1,0 +1,1 @@
+"""Words as reports and questions share them: concepts, cues, numbers and days."""

@@ -1,0 +1,87 @@
+"""Days in Japan, as reports and fans name them."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from knowledge.articles import JAPAN
+from knowledge.language.vocabulary import Vocabulary
+
+DAY_TURNS_AT = timedelta(hours=5)  # Until then, 今日 is still the evening that has just ended.
+_WEEKDAYS = "月火水木金土日"
+_DATE = re.compile(
+    r"(?<![\d/第\-―−–—‐])(?:(?P<year>(?:19|20)\d\d)[年/])?"
+    r"(?:(?:(?P<month>\d\d?)月)?(?P<day>\d\d?)日|(?P<m>\d\d?)/(?P<d>\d\d?)(?![\d/]))"
+)
+_DAYS_AGO = re.compile(r"(\d{1,3})日前")
+_WEEKDAY = re.compile(f"(先週|今週|来週)?の?([{_WEEKDAYS}])曜日?")
+_DAY_BEFORE = re.compile("前日|前夜")
+
+
+class NamedDay(NamedTuple):
+    start: int
+    end: int
+    day: date
+
+
+def calendar_day(at: datetime) -> date:
+    return at.astimezone(JAPAN).date()
+
+
+def fans_day(at: datetime) -> date:
+    """The day that 今日 means."""
+    return calendar_day(at - DAY_TURNS_AT)
+
+
+def days_in_report(text: str, today: date, vocabulary: Vocabulary) -> list[NamedDay]:
+    """The days on which a sentence says that something happened, or will."""
+    named = [day for day in _dates(text, today, ahead=True) if "/" not in text[day.start : day.end]]
+    named += [NamedDay(*found.span(), today - timedelta(1)) for found in _DAY_BEFORE.finditer(text)]
+    named += [day for day in _relative_days(text, today, today, vocabulary) if day.day > today]
+    return sorted(day for day in named if not text.startswith(vocabulary.cues["not_the_day"], day.end))
+
+
+def day_in_question(text: str, at: datetime, vocabulary: Vocabulary) -> NamedDay | None:
+    today, calendar = fans_day(at), calendar_day(at)
+    ago = (NamedDay(*found.span(), calendar - timedelta(int(found[1]))) for found in _DAYS_AGO.finditer(text))
+    weekdays = (NamedDay(*found.span(), _weekday(found, today)) for found in _WEEKDAY.finditer(text))
+    named = [*ago, *_dates(text, calendar, ahead=False), *_relative_days(text, today, calendar, vocabulary), *weekdays]
+    return min(named, key=lambda day: (day.start, -day.end), default=None)
+
+
+def _relative_days(text: str, today: date, calendar: date, vocabulary: Vocabulary) -> Iterator[NamedDay]:
+    """In the small hours, 今日 and 昨日 both mean last evening, and 明日 the day that has begun."""
+    for word, offset in vocabulary.days.items():
+        if (start := text.find(word)) >= 0:
+            yield NamedDay(start, start + len(word), (calendar if offset < 0 else today) + timedelta(offset))
+
+
+def _weekday(found: re.Match[str], today: date) -> date:
+    wanted = _WEEKDAYS.index(found[2])
+    if found[1]:
+        weeks = ("先週", "今週", "来週").index(found[1]) - 1
+        return today + timedelta(7 * weeks + wanted - today.weekday())
+    return today - timedelta((today.weekday() - wanted) % 7)
+
+
+def _dates(text: str, today: date, *, ahead: bool) -> Iterator[NamedDay]:
+    """A date with no year or month is the nearest such day, and more readily a past one."""
+    for found in _DATE.finditer(text):
+        month, day = found["month"] or found["m"], int(found["day"] or found["d"])
+        if month:
+            years = [int(found["year"])] if found["year"] else [today.year - 1, today.year, today.year + 1]
+            months = [(year, int(month)) for year in years]
+        else:
+            months = [(n // 12, n % 12 + 1) for n in (12 * today.year + today.month - back for back in (2, 1, 0))]
+        reluctance = 1.2 if ahead else 6
+        days = [valid for year, number in months if (valid := _valid(year, number, day))]
+        if days:
+            yield NamedDay(*found.span(), min(days, key=lambda d: max((today - d).days, (d - today).days * reluctance)))
+
+
+def _valid(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None

@@ -1,0 +1,124 @@
+"""The word lists of words.toml and of a pack's dialogue.toml, and the terms that they stand for.
+
+A term is a string that a report and a question can share. Its first character tells its kind:
+
+    =homer  a concept        #homer  a number of it      ~starter  a hint of it
+    @tigers a team           ?who    a cue               anything else is a word, a surname or a number
+"""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import msgspec
+
+from knowledge.domain.pack import Pack
+from knowledge.errors import GaiyaError
+from models.tokens import normalise
+
+_COMMON_WORDS = Path(__file__).with_name("words.toml")
+
+
+class Concept(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One entry of `[concepts]`; words.toml describes the fields."""
+
+    words: str = ""
+    counts: str = ""
+    wider: str = msgspec.field(default="", name="is")
+    denies: str = ""
+    hint: str = ""
+    unless: str = ""
+    gap: str = ""
+    role: str = ""
+
+
+class _Tables(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    roles: tuple[str, ...] = ()
+    cues: dict[str, str] = {}
+    days: dict[str, int] = {}
+    spellings: dict[str, str] = {}
+    nicknames: dict[str, str] = {}
+    endings: dict[str, str] = {}
+    concepts: dict[str, Concept] = {}
+
+
+class Vocabulary:
+    """The common words and the pack's own, merged."""
+
+    def __init__(self, pack: Pack) -> None:
+        files = [_read(path) for path in (_COMMON_WORDS, pack.folder / "dialogue.toml") if path.exists()]
+        self.days = {word: offset for file in files for word, offset in file.days.items()}
+        self.spellings = {word: plain for file in files for word, plain in file.spellings.items()}
+        self.nicknames = {word: name for file in files for word, name in file.nicknames.items()}
+        self.endings = {word: rest for file in files for word, rest in file.endings.items()}
+        self.cues: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        self.labels: dict[str, tuple[str, ...]] = defaultdict(tuple)  # Each listed phrase with its terms.
+        self.concepts: dict[str, Concept] = {}
+        for file in files:
+            self._learn(file)
+        self.cues, self.labels = dict(self.cues), dict(self.labels)
+        self._lineages = {term: self._climb(term) for term in self.concepts}
+        stated = [role for file in files for role in file.roles]
+        self.roles = list(dict.fromkeys(stated + [concept.role for concept in self.concepts.values() if concept.role]))
+        self.hints = [
+            (f"~{term[1:]}", re.compile(concept.hint), f"={concept.unless}")
+            for term, concept in self.concepts.items()
+            if concept.hint
+        ]
+
+    def lineage(self, term: str) -> tuple[str, ...]:
+        """A term, and after a concept all the wider ones."""
+        return self._lineages.get(term, (term,))
+
+    def is_a(self, term: str, wider: str) -> bool:
+        return wider in self.lineage(term)
+
+    def role(self, term: str) -> str:
+        """The class of player that a concept belongs to, if only one does it."""
+        return next((self.concepts[t].role for t in self._lineages.get(term, ()) if self.concepts[t].role), "")
+
+    def deniers(self, term: str) -> tuple[str, ...]:
+        """The concepts that rule this one out: 無安打 for 本塁打."""
+        names = {wider[1:] for wider in self.lineage(term)}
+        return tuple(t for t, concept in self.concepts.items() if concept.denies and names & {*concept.denies.split()})
+
+    def word_for(self, term: str) -> str:
+        """A concept's first word, by which a reply may call it."""
+        return next(iter(self.concepts[term].words.split()), "") if term in self.concepts else ""
+
+    def _learn(self, file: _Tables) -> None:
+        for name, words in file.cues.items():
+            self.cues[name] += tuple(words.split())
+            self._label(words, f"?{name}")
+        for name, concept in file.concepts.items():
+            self.concepts[f"={name}"] = _joined(self.concepts.get(f"={name}"), concept)
+            self._label(concept.words, f"={name}")
+            self._label(concept.counts, f"#{name}")
+
+    def _label(self, phrases: str, term: str) -> None:
+        for phrase in phrases.split():
+            self.labels[phrase] += (term,)
+
+    def _climb(self, term: str) -> tuple[str, ...]:
+        found = [term]
+        for concept in found:
+            if concept not in self.concepts:
+                raise GaiyaError(f"dialogue.toml: `is` names the concept {concept[1:]!r}, which nothing defines.")
+            found += [f"={name}" for name in self.concepts[concept].wider.split() if f"={name}" not in found]
+        return tuple(found)
+
+
+def _read(path: Path) -> _Tables:
+    try:
+        return msgspec.toml.decode(normalise(path.read_text("utf-8-sig")), type=_Tables)
+    except UnicodeDecodeError:
+        raise GaiyaError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except msgspec.DecodeError as error:
+        raise GaiyaError(f"{path}: {error}.") from None
+
+
+def _joined(old: Concept | None, new: Concept) -> Concept:
+    if old is None:
+        return new
+    lists = {name: f"{getattr(old, name)} {getattr(new, name)}" for name in ("words", "counts", "wider", "denies")}
+    return Concept(**{name: getattr(new, name) or getattr(old, name) for name in Concept.__struct_fields__} | lists)

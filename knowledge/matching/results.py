@@ -1,0 +1,66 @@
+"""Questions about a game's result, which are answered from the game and not from any one sentence."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from knowledge.index import Entry, Scope
+from knowledge.matching.search import period_of
+from knowledge.questions.records import Question
+from knowledge.reading.records import Game
+
+_ABOUT_A_RESULT = {"=outcome", "=score", "=win", "=lose", "=draw", "=game", "=opponent"}
+_RUNS = {"=scoring", "=allowed", "#scoring", "#allowed", "=score"}
+_STORIES = 60  # How many of a team's latest stories are searched for its game.
+
+
+@dataclass(frozen=True)
+class Result:
+    """`entry` is the fullest report of the game, and `reports` are all of them."""
+
+    game: Game
+    entry: Entry
+    reports: tuple[Entry, ...]
+
+
+def asks_result(question: Question) -> bool:
+    """どうだった, 勝った？, 何対何, 何点取った and どこに負けた all do."""
+    if (
+        question.names
+        or "upcoming" in question.cues
+        or any(need.kind not in ("concept", "verb") for need in question.needs)
+    ):
+        return False
+    concepts = question.concepts
+    if question.gap == "amount":
+        return concepts <= _ABOUT_A_RESULT | _RUNS and not _RUNS.isdisjoint({*question.counts, *concepts})
+    if question.gap in ("", "which", "why", "when") and not concepts:
+        return False if question.gap != "which" else "other_side" in question.cues or "versus" in question.cues
+    return (concepts <= _ABOUT_A_RESULT and question.gap != "who") or (
+        question.gap == "where" and concepts <= _ABOUT_A_RESULT | {"=place"}
+    )
+
+
+def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, *, before: date | None = None) -> Result | None:
+    """The game of these teams on a day, or else their latest."""
+    term = f"@{teams[0]}"
+    if day:
+        entries = [
+            entry for _, entry in scope.search([term], {"=outcome": 1}, _STORIES, period_of(day)) if day in entry.days
+        ]
+    else:
+        entries = scope.newest(term, _STORIES)
+    found: list[tuple[Game, Entry]] = []
+    for entry in entries:
+        if not day and found and entry.day_published < found[0][0].day:
+            break  # No earlier article can report a later game.
+        for game in entry.account.games:
+            if {*teams} <= {*game.teams} and day in (None, game.day) and (before is None or game.day < before):
+                found.append((game, entry))
+        found.sort(key=lambda pair: pair[0].day, reverse=True)
+    reports = [(game, entry) for game, entry in found if game.day == found[0][0].day]
+    if not reports:
+        return None
+    game, entry = max(
+        reports, key=lambda pair: (pair[0].score is not None, len(pair[0].teams), len(pair[1].account.people))
+    )
+    return Result(game, entry, tuple(entry for _, entry in reports))

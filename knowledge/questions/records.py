@@ -1,0 +1,58 @@
+"""A question, as it is matched and as a thread remembers it. The gateway imports this module, so it stays light."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+Stance = Literal["", "did", "underwent"]
+NeedKind = Literal["concept", "name", "noun", "number", "verb"]
+
+
+class Name(Struct, frozen=True, omit_defaults=True):
+    """A person asked about. `full_name` is the surname when no more was said; `team` is known only for one player."""
+
+    surname: str
+    full_name: str
+    team: str = ""
+    stance: Stance = ""
+
+
+class Need(Struct, frozen=True, omit_defaults=True):
+    """Something that an answer should mention. Any of `terms` meets it, and `literal` are the asker's own words."""
+
+    kind: NeedKind
+    terms: tuple[str, ...]
+    literal: tuple[str, ...] = ()
+
+
+class Question(Struct, frozen=True, omit_defaults=True):
+    """`gap` is what the question word asks for, and is empty for yes or no. `counts` are the terms that fill an amount.
+
+    `side` is the team whose players are meant, and `patterns` are the question's P-A patterns, most important first.
+    """
+
+    teams: tuple[str, ...] = ()
+    side: str = ""
+    names: tuple[Name, ...] = ()
+    needs: tuple[Need, ...] = ()
+    gap: str = ""
+    gap_stance: Stance = ""
+    counts: tuple[str, ...] = ()
+    day: date | None = None
+    cues: frozenset[str] = frozenset()
+    patterns: tuple[str, ...] = ()
+
+    @property
+    def concepts(self) -> set[str]:
+        return {term for need in self.needs if need.kind == "concept" for term in need.terms}
+
+    @property
+    def has_subject(self) -> bool:
+        """Whether it says whom or what it is about."""
+        return bool(self.teams or self.names) or any(need.kind == "name" for need in self.needs)
+
+    @property
+    def has_predicate(self) -> bool:
+        """Whether it says what it wants to know."""
+        return bool(self.gap) or any(need.kind != "name" for need in self.needs)

@@ -1,0 +1,80 @@
+"""Giving each clause its day. The article's day is not always the game's, nor a clause's the article's."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+
+from knowledge.articles import JAPAN
+from knowledge.language.days import NamedDay, days_in_report
+from knowledge.language.vocabulary import Vocabulary
+from knowledge.reading.clauses import Clause
+
+_NO_GAME_ENDS_BEFORE = time(11)
+_LONGEST_DELAY = timedelta(10)  # An older date in the lead is history, not the day of the news.
+_EARLIER_SEASON = re.compile(r"(?:((?:19|20)\d\d)年|昨[季年]|去年|当時)(?![^、。]{0,16}(?:以来|ぶり|に続))")
+_ABROAD = re.compile(r"現地(?:時間)?の?$")
+_ABROAD_AFTER = ("(現地", "(UTC-", "(日本時間")
+_LOOKING_BACK = re.compile(r"の[^、。はがで]{1,14}(?:以来|に続[くいき])")
+_OF_A_GAME = re.compile(r"の[^、。はがでにを]{0,10}(?:戦|試合)")
+
+
+def article_day(clauses: Sequence[Clause], published: datetime, vocabulary: Vocabulary, *, is_play: bool) -> date:
+    """The day that the headline or lead names, or else that of publication, which may be the morning after."""
+    local = published.astimezone(JAPAN)
+    for clause in (clause for clause in clauses if clause.number <= 2):
+        for named in _days(clause, local.date(), vocabulary):
+            is_stated = clause.sentence.text[named.start].isdigit() and not _looks_back(clause, named)
+            if is_stated and timedelta(0) <= local.date() - named.day <= _LONGEST_DELAY:
+                return named.day
+    # Midnight exactly is a date with no time.
+    return local.date() - timedelta(is_play and time(0) < local.time() < _NO_GAME_ENDS_BEFORE)
+
+
+def date_clauses(clauses: Sequence[Clause], day: date, vocabulary: Vocabulary) -> None:
+    """A day that a clause names holds to the end of its sentence."""
+    current: date | None = day
+    for index, clause in enumerate(clauses):
+        if index and clause.number != clauses[index - 1].number:
+            current = day
+        season = _EARLIER_SEASON.search(clause.text)
+        if season and clause.number > 1 and int(season[1] or 0) < day.year:
+            current, clause.is_dated = None, True
+        for named in _days(clause, day, vocabulary):
+            if named.day != day and (end := _aside_end(clause, named)):
+                clause.marks = [mark for mark in clause.marks if not named.start <= mark.start < end]
+            elif current is not None and not clause.is_dated:
+                current, clause.is_dated = named.day, True
+        clause.day = current
+
+
+def _days(clause: Clause, today: date, vocabulary: Vocabulary) -> list[NamedDay]:
+    text = clause.sentence.text
+    named = [
+        d._replace(start=d.start + clause.start, end=d.end + clause.start)
+        for d in days_in_report(clause.text, today, vocabulary)
+    ]
+    return [
+        d
+        for d in named
+        if not _ABROAD.search(text, max(0, d.start - 6), d.start) and not text.startswith(_ABROAD_AFTER, d.end)
+    ]
+
+
+def _looks_back(clause: Clause, named: NamedDay) -> bool:
+    return bool(_LOOKING_BACK.match(clause.sentence.text, named.end))
+
+
+def _aside_end(clause: Clause, named: NamedDay) -> int:
+    """The end of a remark about another day, in a clause about this one: 前日に打たれた田中が無失点."""
+    text = clause.sentence.text
+    if back := _LOOKING_BACK.match(text, named.end):
+        return back.end()
+    if _OF_A_GAME.match(text, named.end):
+        return 0
+    for word in (word for word in clause.words if word.start >= named.end):
+        is_attribute = text[named.end] == "の" and word.pos == "助詞" and word.surface != "の"
+        if is_attribute or word.form.startswith("連体") or (word.surface == "の" and word.start > named.end):
+            return word.end
+        if word.surface in ("は", "、"):
+            break
+    return 0

@@ -1,0 +1,139 @@
+"""Who did what in a clause, and to whom it was done: 誰に打たれた is not 誰が打った."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from knowledge.language.marks import Mark
+from knowledge.language.vocabulary import Vocabulary
+from knowledge.reading.cast import Cast
+from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, Mention
+from knowledge.reading.records import Part
+
+_BETWEEN_LABEL_AND_NAME = ("", "の", "・", "は")  # 代打阿部, 先発の才木, 先発・能見, 勝ち投手は濱田
+
+
+def suffering_points(clause: Clause) -> list[int]:
+    """Where the verbs stand whose subject has the thing done to it."""
+    passives = [frame.at for frame in clause.frames if frame.voice == "passive"]
+    return passives + [mark.start for mark in clause.marks if "?suffers" in mark.terms]
+
+
+def concepts_of(marks: Iterable[Mark], vocabulary: Vocabulary) -> set[str]:
+    """The marks' concepts with all wider ones. A number of something is also that thing."""
+    terms = {term for mark in marks for term in mark.terms if term[0] in "=#~"}
+    return terms | {wider for term in terms if term[0] != "~" for wider in vocabulary.lineage(f"={term[1:]}")}
+
+
+class Shares:
+    """Shares a clause's concepts out among its people, nearest ties first."""
+
+    def __init__(self, clause: Clause, cast: Cast, vocabulary: Vocabulary) -> None:
+        self._clause, self._cast, self._vocabulary = clause, cast, vocabulary
+        self._mentions = [(m, i) for m in clause.named("person") if (i := cast.index(m.entity)) is not None]
+        self._marks = [mark for mark in clause.marks if not mark.negated]
+        self._suffering = suffering_points(clause)
+        self._did: dict[int, list[Mark]] = defaultdict(list)
+        self._underwent: dict[int, list[Mark]] = defaultdict(list)
+        self._taken: set[Mark] = set()
+        self._possessed: list[Mark] = []
+
+    @property
+    def subjects(self) -> list[int]:
+        return [person for mention, person in self._mentions if self._clause.is_subject(mention)]
+
+    def parts(self, unsaid: Sequence[int]) -> tuple[Part, ...]:
+        """`unsaid` are the subjects that the clause takes over from its context."""
+        for mention, person in self._mentions:
+            self._give_attributes(mention, person)
+        for mark in (mark for mark in self._marks if mark not in self._taken or mark in self._possessed):
+            self._give_predicate(mark, unsaid)
+        subjects = {*self.subjects, *unsaid}
+        people = dict.fromkeys([*unsaid, *(person for _, person in self._mentions)])
+        return tuple(self._part(person, is_subject=person in subjects) for person in people)
+
+    def _give_attributes(self, mention: Mention, person: int) -> None:
+        start = self._labels_start(mention)
+        relative = self._relative_start(start)
+        for mark in self._within(relative, mention.entity.start):
+            suffers = any(mark.start <= point < start for point in self._suffering)
+            (self._underwent if suffers else self._did)[person].append(mark)
+            self._taken.add(mark)
+        titles = self._within(mention.entity.end, mention.end) if mention.link else []
+        owned = self._within(mention.end, self._phrase_end(mention.end)) if mention.link == "の" else []
+        self._did[person] += titles + owned
+        self._taken.update(titles + owned)
+        self._possessed += owned
+
+    def _give_predicate(self, mark: Mark, unsaid: Sequence[int]) -> None:
+        suffers = any(point >= mark.start for point in self._suffering)
+        subjects = self._subjects_at(mark.start) or unsaid
+        if mark not in self._possessed or suffers:
+            for person in subjects:
+                (self._underwent if suffers else self._did)[person].append(mark)
+        for mention, person in self._mentions:
+            if mention.link == "に" and (suffers or not subjects):
+                is_subjects = any(self._cast.people[other].role == self._role(mark) != "" for other in subjects)
+                if mark not in self._possessed and not is_subjects and (mention.end <= mark.start or not suffers):
+                    self._did[person].append(mark)
+            elif not suffers and (
+                mention.link in ("から", "を") or (mention.link == "の" and self._is_target(mention))
+            ):
+                self._underwent[person].append(mark)
+            elif mention.link in ("", "、") and not subjects and mark not in self._possessed:
+                self._did[person].append(mark)
+
+    def _subjects_at(self, position: int) -> list[int]:
+        """The last subject before a place, with the others of its list."""
+        subjects = [(m, person) for m, person in self._mentions if self._clause.is_subject(m)]
+        last = next(
+            (m for m, _ in reversed(subjects) if m.entity.start <= position), subjects[0][0] if subjects else None
+        )
+        return [person for mention, person in subjects if last and mention.end == last.end]
+
+    def _is_target(self, mention: Mention) -> bool:
+        """荘司のカットボールを: the object is this person's, and is no deed of theirs."""
+        end = self._phrase_end(mention.end)
+        owned = concepts_of(self._within(mention.end, end), self._vocabulary)
+        return self._clause.sentence.text.startswith("を", end) and "=play" not in owned
+
+    def _labels_start(self, mention: Mention) -> int:
+        text, start = self._clause.sentence.text, mention.entity.start
+        for mark in reversed(self._within(self._clause.start, start)):
+            gap = text[mark.end : start]
+            if gap not in _BETWEEN_LABEL_AND_NAME or (gap == "は" and mention.link in SUBJECT_PARTICLES):
+                break
+            start = mark.start
+        return start
+
+    def _relative_start(self, position: int) -> int:
+        """Where the clause that qualifies a name begins: 八回を抑えた森浦. With none, the position itself."""
+        words = [word for word in self._clause.words if word.end <= position]
+        if not words or not words[-1].form.startswith("連体"):
+            return position
+        stop = next((word for word in reversed(words) if word.surface in ("、", *SUBJECT_PARTICLES)), None)
+        return position if stop and stop.surface == "が" else stop.end if stop else self._clause.start
+
+    def _phrase_end(self, start: int) -> int:
+        words = (word for word in self._clause.words if word.start >= start)
+        ends = (w.start for w in words if w.surface == "、" or (w.pos in ("助詞", "助動詞") and w.surface != "の"))
+        return next(ends, self._clause.end)
+
+    def _within(self, start: int, end: int) -> list[Mark]:
+        return [mark for mark in self._marks if start <= mark.start < end]
+
+    def _part(self, person: int, *, is_subject: bool) -> Part:
+        """A deed of the other class, told beside one of a player's own, was done to them: 6回4安打無失点."""
+        vocabulary = self._vocabulary
+        marks = [(mark, self._role(mark)) for mark in self._did[person]]
+        roles = [role for _, role in marks if role]
+        if roles:
+            self._cast.learn(person, role=min(roles, key=vocabulary.roles.index))
+        own = self._cast.people[person].role
+        theirs = [mark for mark, role in marks if role not in ("", own) and own in roles]
+        did = [mark for mark, _ in marks if mark not in theirs]
+        did += [mark for mark in self._underwent[person] if own and self._role(mark) == own and is_subject]
+        underwent = concepts_of(theirs + self._underwent[person], vocabulary)
+        return Part(person, frozenset(concepts_of(did, vocabulary)), frozenset(underwent), is_subject)
+
+    def _role(self, mark: Mark) -> str:
+        return next((role for term in mark.terms if (role := self._vocabulary.role(f"={term[1:]}"))), "")

@@ -1,0 +1,90 @@
+"""A channel's history as context: whose thread a message continues, and what the message leaves unsaid."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from knowledge.index import Entry
+from knowledge.questions.records import Question
+from knowledge.topics import Interests
+from workers.dialogue.records import Exchange, Focus, Utterance
+
+_THREAD_LASTS = timedelta(minutes=45)
+
+
+def thread_of(utterance: Utterance, history: Sequence[Exchange]) -> Focus | None:
+    """The message replied to, or else the latest that is this user's or an idle post, or else anybody's."""
+    if utterance.replying_to:
+        return _replied_to(utterance.replying_to, history)
+    recent = [
+        exchange
+        for exchange in history
+        if exchange.reply.focus
+        and exchange.reply.kind != "chat"
+        and utterance.at - exchange.utterance.at <= _THREAD_LASTS
+    ]
+    own = [exchange for exchange in recent if exchange.utterance.user in (utterance.user, "")]
+    return (own or recent)[-1].reply.focus if recent else None
+
+
+def interests_of(history: Sequence[Exchange], followed: Sequence[str], at: datetime) -> Interests:
+    """Only what people said counts, or idle posts would feed on themselves."""
+    spoken = [(e.utterance.at, e.reply.focus.topics) for e in history if e.utterance.user and e.reply.focus]
+    return Interests(spoken, followed, at)
+
+
+def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Question:
+    """The question with what it leaves out taken from the one before."""
+    before = focus.question
+    day = stories[0].account.day if stories and stories[0].account.is_play else before.day
+    if not question.cues.isdisjoint(("day_before", "day_after")) and day and not question.day:
+        question = replace(question, day=day + timedelta(-1 if "day_before" in question.cues else 1))
+    if focus.asked_which and not question.has_predicate:
+        names = question.names or before.names
+        return replace(before, names=tuple(replace(name, team=name.team or question.side) for name in names))
+    if not question.has_subject:
+        question = _with_subject(question, focus)
+    elif not question.has_predicate:
+        return _with_predicate(question, before)
+    if not question.has_predicate:
+        question = _with_predicate(question, before)
+    return question
+
+
+def _replied_to(message: str, history: Sequence[Exchange]) -> Focus | None:
+    """Pressing ほかには twice on one message goes on from the second answer. A deleted message has no thread."""
+    focus = next((exchange.reply.focus for exchange in history if exchange.utterance.id == message), None)
+    later = [e.reply.focus for e in history if e.reply.focus and focus and {*e.reply.focus.stories} & {*focus.stories}]
+    told = {mark: None for other in later for mark in other.told}
+    return replace(focus, told=tuple(told)) if focus and later else focus
+
+
+def _with_subject(question: Question, focus: Focus) -> Question:
+    """何号？ is about the person last spoken of; 誰 and 先発は are about the team."""
+    before = focus.question
+    keeps_person = question.gap != "who" or "suffers" in question.cues or question.gap_stance == "underwent"
+    names = (before.names or focus.people) if keeps_person else ()
+    if names and question.gap == "who":
+        stance = "underwent" if question.gap_stance == "did" else "did"
+        names = tuple(replace(name, stance=stance) for name in names)
+    side = before.side or next((name.team for name in focus.people), "")
+    topic = () if question.has_predicate else tuple(need for need in before.needs if need.kind == "name")
+    return replace(question, names=names, teams=before.teams, side=side, needs=question.needs + topic)
+
+
+def _with_predicate(question: Question, before: Question) -> Question:
+    """中野は？ asks of 中野 what was just asked of someone else. Of a team after a player, it asks how things went."""
+    is_same_kind = bool(question.names) == bool(before.names)
+    if not is_same_kind and (before.names or before.gap == "who" or question.names):
+        return replace(question, gap="how", day=question.day or before.day)
+    asked = tuple(need for need in before.needs if need.kind in ("concept", "verb"))
+    return replace(
+        question,
+        needs=question.needs + asked,
+        gap=before.gap,
+        gap_stance=before.gap_stance,
+        counts=before.counts,
+        day=question.day or before.day,
+        cues=question.cues | (before.cues & {"suffers", "versus"}),
+    )
