@@ -79,7 +79,7 @@ class Round:
                 state = self._failed(state, error)
             self.feeds.save(state)
             if state.teasers and not state.failure:
-                self.feeds.save(replace(state, teasers=await self.read_pages(state.feed, state.teasers)))
+                self.feeds.save(replace(state, teasers=await self.read_pages(state.feed, state.teasers, PAGES_SECONDS)))
 
     def _failed(self, state: FeedState, error: Exception) -> FeedState:
         expected = error if isinstance(error, FeedError) else None
@@ -113,7 +113,7 @@ class Round:
         teasers = tuple(dict.fromkeys([*summary.teasers, *state.teasers]))[:TEASERS_KEPT]
         return replace(state, title=document.title, teasers=teasers)
 
-    async def read_pages(self, feed: str, teasers: Sequence[str], seconds: float = PAGES_SECONDS) -> tuple[str, ...]:
+    async def read_pages(self, feed: str, teasers: Sequence[str], seconds: float) -> tuple[str, ...]:
         """Return the teasers that must wait for the next poll."""
         waiting = list(teasers)
         with suppress(TimeoutError):

@@ -22,7 +22,7 @@ from knowledge.feeds.syndication import read_feed
 from knowledge.feeds.urls import feed_url, web_url, without_credentials
 
 _FEED_TYPE = re.compile(r"application/(rss|atom|rdf)\+xml", re.IGNORECASE)
-_FEED_PATH = re.compile(r"(\.(rss|rdf|atom)|/(feed|rss|atom)(/|\.xml)?)$", re.IGNORECASE)
+_FEED_PATH = re.compile(r"(\.(rss|rdf|atom)|(^|/)(feed|rss|atom)(/|\.xml)?)$", re.IGNORECASE)
 _COMMENTS = re.compile(r"comments|コメント", re.IGNORECASE)
 _MOST_TRIED = 3
 

@@ -21,7 +21,8 @@ from knowledge.feeds.urls import canonical
 _SKETCH_SIZE = 48
 _FEWEST_SAMPLES = 8  # Fewer character pairs in common than this are chance.
 # The share of its character pairs that a text keeps when it is touched up, revised, and written anew.
-_NEAR, _ALIKE, _RELATED = 0.75, 0.5, 0.25
+# Two baseball articles taken at random share 0.4 about once in a hundred pairs.
+_NEAR, _ALIKE, _RELATED = 0.75, 0.55, 0.4
 _EDIT_SECONDS = 12 * 3600  # Less than the time between two days' reports of a series.
 _TELLING_LENGTH = 20  # A shorter body, such as 詳細はこちら, says nothing of which story it belongs to.
 _BOILERPLATE = 3  # A body that this many items of a document have is the site's blurb.
@@ -90,14 +91,14 @@ class Listing:
 def _became(old: Fingerprint, new: Fingerprint, shared: frozenset[str]) -> bool:
     """Whether an item that has left a feed and one that has appeared in it are one story."""
     addresses = [(a, b) for a, b in ((old.guid, new.guid), (old.url, new.url)) if a and b and b not in shared]
-    agreeing = {b for a, b in addresses if a == b}  # An id that is only the link again counts once.
+    agreeing = [b for a, b in addresses if a == b]
     same_title, close, same_time = old.title == new.title, _close_in_time(old, new), _same_time(old, new)
     same_body = old.body == new.body and new.telling and new.body not in shared
     if old.same_words(new):
         return bool(agreeing) or same_time or (close and same_body)
     overlap = 0 if new.body in shared else _overlap(old.sketch, new.sketch)
     if not agreeing:
-        return same_time and same_body
+        return same_time and (same_body or (not addresses and same_title and overlap >= _NEAR))
     if any(a != b for a, b in addresses):
         return close and (same_body or (overlap >= _NEAR and (new.url in agreeing or (same_title and same_time))))
     if not close:

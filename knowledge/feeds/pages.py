@@ -16,7 +16,7 @@ from knowledge.feeds.identity import character_pairs
 _ROBOTS_SECONDS = 24 * 3600  # RFC 9309, section 2.4.
 _ROBOTS_KEPT = 256
 _ROBOTS_LENGTH = 500 * 1024  # Section 2.5.
-_OF_TEASER, _OF_HEADLINE = 0.6, 0.2  # The share of their character pairs that the right page repeats at least.
+_OF_TEASER, _OF_HEADLINE = 0.6, 0.1  # The share of their character pairs that the right page repeats at least.
 
 TakeTurn = Callable[[str, float], Awaitable[None]]
 """Waits until a host may be asked again, then keeps others from it for so many seconds."""

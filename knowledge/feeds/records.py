@@ -9,6 +9,8 @@ from knowledge.feeds import urls
 from knowledge.feeds.dates import parse_time
 from knowledge.feeds.items import Document, Item
 
+_GARBLED = 4  # A line with more undecodable characters than this is in another encoding.
+
 
 class _Record(msgspec.Struct):
     id: str | int
@@ -33,6 +35,8 @@ def read_records(text: str) -> Document:
 
 
 def _record(line: str) -> _Record:
+    if line.count("\ufffd") > _GARBLED:
+        raise ValueError("the text is garbled; save the file as UTF-8")
     fields = msgspec.json.decode(line, type=dict[str, object])
     return msgspec.convert({name.strip().lower(): value for name, value in fields.items()}, _Record)
 
@@ -43,8 +47,6 @@ def _item(record: _Record) -> Item:
         raise ValueError("`id` is empty")
     if not title.strip() and not body.strip():
         raise ValueError("`title` and `body` are both empty")
-    if (title + body).count("\ufffd") > len(title + body) / 10:
-        raise ValueError("the text is garbled; save the file as UTF-8")
     if (published := parse_time(str(record.published))) is None:
         raise ValueError(f"`published` is {record.published!r:.40}; write it as 2026-08-01T21:00:00+09:00")
     article = Article(name, title, body, published, urls.article_url(record.url or ""), record.source or None)

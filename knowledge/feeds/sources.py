@@ -1,5 +1,7 @@
-"""Files of news: a feed or JSON Lines, told apart by what they hold."""
+"""Files of news: a feed or JSON Lines, plain or gzipped, told apart by what they hold."""
 
+import gzip
+import zlib
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -31,10 +33,7 @@ def read_file(path: Path, now: datetime) -> Reading:
 
 def read_document(path: Path, now: datetime) -> Document:
     """Read a file, or raise `GaiyaError` if nothing in it can be read. Items with no date get `now`."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise GaiyaError(f"{path}: {error.strerror}.") from None
+    data = _contents(path)
     is_feed = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     text = html_to_unicode(None if is_feed else "application/json; charset=utf-8", data)[1]
     try:
@@ -45,6 +44,16 @@ def read_document(path: Path, now: datetime) -> Document:
         form = "" if is_feed else " Give a feed, or JSON Lines with one article on each line."
         raise GaiyaError(f"{path}: {document.problems[0]}{form}")
     return document
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        data = path.read_bytes()
+        return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise GaiyaError(f"{path}: the gzip file is damaged or cut short.") from None
+    except OSError as error:
+        raise GaiyaError(f"{path}: {error.strerror}.") from None
 
 
 def _read_feed(text: str, now: datetime) -> Document:

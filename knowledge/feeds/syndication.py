@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+import sys
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,8 @@ from knowledge.feeds.items import Document, Item
 _ROOT = re.compile(r"<(?:\w+:)?(rss|feed|rdf|html|body)[\s>]", re.IGNORECASE)
 _ITEM_START = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.IGNORECASE)
 _ITEM_END = re.compile(r"</(?:\w+:)?(?:item|entry|rss|feed|rdf)\s*>", re.IGNORECASE)
+_REFERENCE = re.compile(r"&#(?:[xX]([0-9A-Fa-f]{4,16})|([0-9]{5,16}));")
+_STRAY_SECTION = re.compile(r"<!\[(?!CDATA\[)", re.IGNORECASE)
 _GARBLED = 0.02  # The share of undecodable characters above which the encoding is wrong, not one byte broken.
 _LONGEST_ID = 200
 _TEASER_LENGTH = 300  # A description shorter than this is taken for a summary, even if it ends in a full stop.
@@ -65,11 +68,18 @@ def _whole_items(xml: str, most: int | None) -> tuple[str, list[str]]:
 
 
 def _parse(xml: str) -> Any:
+    xml = _STRAY_SECTION.sub("&lt;![", _REFERENCE.sub(_valid_reference, xml))
     # A stream, because feedparser would fetch or open a string that looks like an address or a path.
     try:
         return feedparser.parse(io.BytesIO(xml.encode()), sanitize_html=False, resolve_relative_uris=False)
-    except (ValueError, OverflowError, AssertionError):  # Its lenient parser, on such text as &#xD800; or <![x[.
+    except (ValueError, OverflowError, AssertionError):  # From its lenient parser, on markup past repair.
         raise FeedError("not_a_feed") from None
+
+
+def _valid_reference(reference: re.Match[str]) -> str:
+    """Some sites write an emoji as two UTF-16 halves, and feedparser then gives up on the whole feed."""
+    code = int(reference[1], 16) if reference[1] else int(reference[2])
+    return "" if 0xD800 <= code <= 0xDFFF or code > sys.maxunicode else reference[0]
 
 
 def _is_advert(entry: Any) -> bool:

@@ -10,7 +10,7 @@ from knowledge.feeds import limits
 from knowledge.feeds.errors import FeedError
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|yclid|mc_[ce]id|cx_\w+|ref|from|source|rss|fm)(=|$)", re.IGNORECASE)
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(/|$))", re.IGNORECASE)  # The colon of host:8080 starts no scheme.
+_BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 
 
 def web_url(text: str, base: str = "") -> URL | None:
@@ -29,7 +29,7 @@ def feed_url(typed: str) -> str:
     if not text[:4].isascii():
         text = unicodedata.normalize("NFKC", text)
     text = re.sub(r"(?i)^feed:(//)?", "", text)
-    url = web_url(text if _SCHEME.match(text) else f"https://{text}")
+    url = web_url(f"https://{text}" if _BARE_HOST.match(text) else text)
     if url is None:
         raise FeedError("bad_url")
     return str(url.with_path(url.raw_path, encoded=True, keep_query=True))
