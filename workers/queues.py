@@ -57,10 +57,10 @@ class Queues:
         if self[errand.queue].is_empty():
             self.enqueue(errand)
 
-    def failures(self) -> list[Job]:
-        return [
-            job
-            for queue in self._queues.values()
-            for job in Job.fetch_many(queue.failed_job_registry.get_job_ids(), queue.connection, JSONSerializer)
-            if job
-        ]
+    def failures(self, most: int = 0) -> list[Job]:
+        """Return each queue's failed jobs, newest first: all of them, or up to `most` a queue."""
+        found: list[Job | None] = []
+        for queue in self._queues.values():
+            ids = queue.failed_job_registry.get_job_ids(0, most - 1, desc=True)
+            found += Job.fetch_many(ids, queue.connection, JSONSerializer)
+        return [job for job in found if job]

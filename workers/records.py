@@ -10,6 +10,8 @@ from workers.dialogue.records import Kind, Reply, Utterance
 DISCORD = "discord"  # The reader of the gateway's outbox.
 DEADLINE = timedelta(seconds=30)  # After this, an answer would land in a conversation that has moved on.
 MAX_TEXT_CHARS = 500
+MAX_AUDIO_SECONDS = 30
+MAX_AUDIO_BYTES = 5_000_000
 
 Mishap = Literal["late", "shed", "failed", "unheard"]
 Outcome = Kind | Literal["idle"] | Mishap

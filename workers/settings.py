@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from knowledge.errors import GaiyaError
 
 UNPREFIXED = ("DISCORD_TOKEN", "REDIS_URL")
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 class Settings(BaseSettings):
@@ -69,10 +70,19 @@ class Settings(BaseSettings):
                 raise ValueError(f"{url!r} is not an http(s) URL")
         return feeds
 
+    def check_web(self) -> None:
+        if self.web_port and self.web_host not in LOOPBACK and self.web_token is None:
+            raise GaiyaError(
+                f"GAIYA_WEB_HOST={self.web_host} opens the status page to others; set GAIYA_WEB_TOKEN too."
+            )
+
     def require_token(self) -> str:
         if self.discord_token is None:
             raise GaiyaError("DISCORD_TOKEN is not set; copy the bot's token from the Developer Portal into .env.")
-        return self.discord_token.get_secret_value()
+        token = self.discord_token.get_secret_value().removeprefix("Bot ")
+        if not (token.isascii() and token.isprintable()) or " " in token:
+            raise GaiyaError("DISCORD_TOKEN holds spaces or other characters that no token has; copy it again.")
+        return token
 
 
 def load_settings() -> Settings:

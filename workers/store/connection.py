@@ -29,7 +29,9 @@ def connect(url: str) -> Redis:
         redis.set(keys.FORMAT, FORMAT_VERSION, nx=True)
         check_format(int(redis.get(keys.FORMAT) or FORMAT_VERSION), "Redis")
     except RedisError as error:
-        raise UnavailableError(f"Cannot use Redis ({str(error).rstrip('.')}); check REDIS_URL and the server.") from None
+        raise UnavailableError(
+            f"Cannot use Redis ({str(error).rstrip('.')}); check REDIS_URL and the server."
+        ) from None
     return redis
 
 

@@ -9,7 +9,7 @@ from redis import Redis
 from workers.dialogue.records import Exchange
 from workers.records import APOLOGIES, Entry
 from workers.store import keys
-from workers.store.script import TurnScript
+from workers.store.script import KEEP, TurnScript
 
 
 class History:
@@ -28,6 +28,9 @@ class History:
         """Return the turn that one of the bot's messages answered."""
         turn_id = self._redis.get(keys.sent(message))
         return turn_id.decode() if turn_id else None
+
+    def tie(self, message: str, turn_id: str) -> None:
+        self._redis.set(keys.sent(message), turn_id, ex=KEEP)
 
     def forget_messages(self, messages: Sequence[str]) -> None:
         """Erase the turns that these messages asked or answered."""

@@ -13,6 +13,7 @@ from workers.store import keys
 
 TOLD_KEPT = timedelta(days=7)  # Far longer than any news stays fresh enough to be offered.
 RECHECK = timedelta(minutes=5)
+REFUSED = "refused"  # The reason that a channel's timer was stopped when Discord refused a message there.
 
 _TAKE_DUE = """
 local channels = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])
@@ -31,7 +32,8 @@ class IdleTimers:
     def restart(self, server: str, channel: str, *, minutes: int, now: datetime) -> None:
         """Start the wait again, because a person spoke or an admin changed the settings."""
         pipeline = self._redis.pipeline()
-        pipeline.hset(keys.idle_state(channel), mapping={"server": server, "active_at": now.isoformat(), "unanswered": 0})
+        fields = {"server": server, "active_at": now.isoformat(), "unanswered": 0, "why": ""}
+        pipeline.hset(keys.idle_state(channel), mapping=fields)
         pipeline.zadd(keys.IDLE_DUE, {channel: (now + timedelta(minutes=minutes)).timestamp()}).execute()
 
     def stop(self, channel: str, why: str = "") -> None:
@@ -53,20 +55,24 @@ class IdleTimers:
         self._update([keys.idle_state(channel)], ["why", why])
 
     def state(self, channel: str) -> IdleState | None:
-        fields = {name.decode(): value.decode() for name, value in self._redis.hgetall(keys.idle_state(channel)).items()}
+        fields = {
+            name.decode(): value.decode() for name, value in self._redis.hgetall(keys.idle_state(channel)).items()
+        }
         return msgspec.convert(fields, IdleState, strict=False) if fields else None
 
     def posted(self, channel: str, at: datetime) -> None:
         """Count the post that was decided at `at`, once."""
         if (state := self.state(channel)) and state.posted_at != at:
-            counts = ["posts_that_day", state.posts_on(at) + 1, "unanswered", state.unanswered + 1]
+            counts: list[str | int] = ["posts_that_day", state.posts_on(at) + 1, "unanswered", state.unanswered + 1]
             self._update([keys.idle_state(channel)], ["posted_at", at.isoformat(), *counts])
 
     def told(self, channel: str) -> set[str]:
         return {event.decode() for event in self._redis.zrange(keys.told(channel), 0, -1)}
 
     def forget(self, channel: str) -> None:
-        self._redis.pipeline().zrem(keys.IDLE_DUE, channel).delete(keys.idle_state(channel), keys.told(channel)).execute()
+        self._redis.pipeline().zrem(keys.IDLE_DUE, channel).delete(
+            keys.idle_state(channel), keys.told(channel)
+        ).execute()
 
 
 def record_told(pipeline: Pipeline, channel: str, events: Sequence[str], now: datetime) -> None:

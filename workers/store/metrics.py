@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from redis import Redis
 from redis.client import Pipeline
@@ -58,13 +59,17 @@ def record(pipeline: Pipeline, outcome: str, latency: timedelta | None, now: dat
     pipeline.expire(this_minute, (MINUTES_KEPT + 1) * 60)
 
 
-def read(redis: Redis, now: datetime) -> tuple[list[Tally], Tally, Tally]:
-    """Return each minute of the last hour (oldest first), that hour as a whole, and all time."""
+def last_hour(redis: Redis, now: datetime) -> tuple[list[Tally], Tally]:
+    """Return each minute of the last hour, oldest first, and that hour as a whole."""
     pipeline = redis.pipeline(transaction=False)
     for number in range(_minute(now) - MINUTES_KEPT + 1, _minute(now) + 1):
         pipeline.hgetall(keys.minute(number))
-    *minutes, totals = pipeline.hgetall(keys.TOTALS).execute()
-    return [Tally.of([fields]) for fields in minutes], Tally.of(minutes), Tally.of([totals])
+    minutes = pipeline.execute()
+    return [Tally.of([fields]) for fields in minutes], Tally.of(minutes)
+
+
+def totals(redis: Any) -> Tally:
+    return Tally.of([redis.hgetall(keys.TOTALS)])
 
 
 def _minute(time: datetime) -> int:

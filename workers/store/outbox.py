@@ -10,7 +10,7 @@ from redis import Redis
 from workers.records import Result, Turn
 from workers.store import keys, metrics
 from workers.store.idle import record_told
-from workers.store.script import KEEP, TurnScript, as_json
+from workers.store.script import TurnScript, as_json
 
 START = "0"
 
@@ -35,12 +35,12 @@ class Parcel:
 
 class Outbox:
     def __init__(self, redis: Redis, reader: str) -> None:
-        self._redis = redis
+        self._redis: Any = redis
         self._run = TurnScript(redis)
         self._key = keys.outbox(reader)
 
     def read(self, after: str, *, wait_seconds: float = 0) -> list[Notice]:
-        streams: Any = self._redis.xread({self._key: after}, count=500, block=int(wait_seconds * 1000) or None)
+        streams = self._redis.xread({self._key: after}, count=500, block=int(wait_seconds * 1000) or None)
         return [
             Notice(position.decode(), fields[b"turn"].decode(), fields[b"channel"].decode())
             for _, entries in streams
@@ -57,9 +57,8 @@ class Outbox:
     def delivered(self, notice: Notice, turn: Turn, shown: Result, *, message: str | None, now: datetime) -> None:
         """Record, in one step, what was shown and as which message."""
         pipeline = self._redis.pipeline()
-        self._run("end_sending", {"id": turn.id, "channel": notice.channel, "result": as_json(shown)}, pipeline)
-        if message:
-            pipeline.set(keys.sent(message), turn.id, ex=KEEP)
+        sent = {"id": turn.id, "channel": notice.channel, "result": as_json(shown), "message": message or ""}
+        self._run("end_sending", sent, pipeline)
         if turn.place.server:
             record_told(pipeline, notice.channel, shown.reply.events, now)
         metrics.record(pipeline, shown.outcome, None if turn.task == "idle" else now - turn.received, now)

@@ -25,6 +25,7 @@ _CONSTANTS = {
     "HISTORY": keys.history(""),
     "USER_TURNS": keys.user_turns(""),
     "SERVER_HISTORIES": keys.server_histories(""),
+    "SENT": keys.sent(""),
     "OUTBOX": keys.outbox(""),
     "KEEP_SECONDS": int(KEEP.total_seconds()),
     "KEEP_TURNS": KEEP_TURNS,

@@ -50,7 +50,7 @@ local function index(key, member, now)
 end
 
 local function remember(new)
-  call('HSET', TURN .. new.id, 'turn', new.turn, 'channel', new.channel, 'reader', new.reader)
+  call('HSET', TURN .. new.id, 'turn', new.turn, 'channel', new.channel, 'user', new.user, 'reader', new.reader)
   call('EXPIRE', TURN .. new.id, KEEP_SECONDS)
   call('RPUSH', HISTORY .. new.channel, new.id)
   call('EXPIRE', HISTORY .. new.channel, KEEP_SECONDS)
@@ -158,8 +158,12 @@ function steps.erase(ids)
   local erased = 0
   for _, id in ipairs(ids) do
     leave_queue(id)
-    local channel = call('HGET', TURN .. id, 'channel')
-    if channel then call('LREM', HISTORY .. channel, 1, id) end
+    local channel, user, message = unpack(call('HMGET', TURN .. id, 'channel', 'user', 'message'))
+    if channel then
+      call('LREM', HISTORY .. channel, 1, id)
+      call('ZREM', USER_TURNS .. user, id)
+    end
+    if message then call('DEL', SENT .. message) end
     erased = erased + call('DEL', TURN .. id)
   end
   return erased
@@ -175,6 +179,10 @@ end
 function steps.end_sending(sent)
   if call('EXISTS', TURN .. sent.id) == 0 then return end
   call('HSET', TURN .. sent.id, 'result', sent.result)
+  if sent.message ~= '' then
+    call('HSET', TURN .. sent.id, 'message', sent.message)
+    call('SET', SENT .. sent.message, sent.id, 'EX', KEEP_SECONDS)
+  end
   local key = HISTORY .. sent.channel
   while call('LLEN', key) > KEEP_TURNS and call('LINDEX', key, 0) ~= sent.id do
     steps.erase({call('LPOP', key)})

@@ -24,7 +24,7 @@ class Claim(msgspec.Struct, frozen=True):
 
 class TurnQueue:
     def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+        self._redis: Any = redis
         self._run = TurnScript(redis)
 
     def accept(self, turn: Turn, *, limit: int) -> bool:
@@ -64,7 +64,7 @@ class TurnQueue:
 
     def expire(self, now: datetime) -> None:
         """Apologise for the turns that no worker answered in time, oldest first."""
-        overdue: Any = self._redis.zrangebyscore(keys.WAITING, "-inf", (now - DEADLINE).timestamp())
+        overdue = self._redis.zrangebyscore(keys.WAITING, "-inf", (now - DEADLINE).timestamp())
         self.finish({turn_id.decode(): Result.apology("late") for turn_id in overdue})
 
     def backlog(self, now: datetime) -> tuple[int, float]:
