@@ -1,0 +1,1 @@
+"""One cog for each thing that people do in Discord. Cogs translate; the decisions are in `workers`."""
