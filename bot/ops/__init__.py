@@ -1,0 +1,1 @@
+"""What operators look at: the status as tables, a page and metrics, and the doctor."""
