@@ -2,41 +2,61 @@
 
 from functools import cached_property
 
+from msgspec.structs import replace
+
+from knowledge.domain.importance import Judge, Scores, load_scores
 from knowledge.domain.pack import Pack
 from knowledge.domain.vocabulary import build_lexicon
+from models.parsing.entities import Cast
 from models.parsing.parser import Context, Parser
 from models.parsing.records import Sentence
 from models.parsing.sentences import LONGEST
 from models.tokens import normalise
 
+ON_DOMAIN = 0.5
+
 
 class Analyser:
     """Reads articles and questions of one domain. Build it once and keep it."""
 
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, pack: Pack, scores: Scores | None = None) -> None:
         self.pack = pack
         self._parser = Parser(build_lexicon(pack))
+        self._judge = Judge(pack, scores or load_scores(pack.folder))
 
     def analyse(self, text: str) -> list[Sentence]:
         """The sentences of a text, with dropped subjects carried from one to the next."""
-        return self._parser.parse(text)
+        return self._read(text, Context())
 
     def article(self, title: str, body: str) -> tuple[list[Sentence], list[Sentence]]:
         """The sentences of a headline and of its body, read as one document."""
         context = Context()
-        return self._parser.parse(title, context), self._parser.parse(body, context)
+        return self._read(title, context), self._read(body, context)
 
     def question(self, text: str) -> Sentence:
         """A fan's message as one sentence, of which at most the first 300 characters are read."""
-        return self._casual_parser.sentence(normalise(text).strip()[:LONGEST])
+        return self._judged(self._casual_parser.sentence(_opening(text)))
 
     def domain_score(self, text: str) -> float:
-        sentences = self.analyse(text[:600])
-        return min(1.0, sum(e.kind in ("team", "play", "record", "inning") for s in sentences for e in s.entities) / 4)
+        """From 0 to 1, how surely a text is of the domain, going by its first 300 characters."""
+        return self._judge.domain_score(self._parser.words(_opening(text), Cast()))
 
     def is_on_domain(self, text: str) -> bool:
-        return self.domain_score(text) >= 0.25
+        return self.domain_score(text) >= ON_DOMAIN
+
+    def _read(self, text: str, context: Context) -> list[Sentence]:
+        return [self._judged(sentence) for sentence in self._parser.parse(text, context)]
+
+    def _judged(self, sentence: Sentence) -> Sentence:
+        judge, setting = self._judge, self._judge.setting(sentence.words)
+        scored = [(frame, judge.importance(frame, setting)) for frame in sentence.frames]
+        frames = [replace(frame, importance=score, important=score >= judge.threshold) for frame, score in scored]
+        return replace(sentence, frames=tuple(frames))
 
     @cached_property
     def _casual_parser(self) -> Parser:
         return Parser(build_lexicon(self.pack, kana=True))
+
+
+def _opening(text: str) -> str:
+    return normalise(text.lstrip()[: 2 * LONGEST]).strip()[:LONGEST]

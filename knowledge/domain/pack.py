@@ -6,17 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from knowledge.domain.spelling import plain_kanji, sound
 from knowledge.errors import GaiyaError
 
 PACKS = Path(__file__).parent.parent / "packs"
 # Later files add to earlier ones, so what a person writes in pack.toml corrects what was learned.
-FILES = ("learned.json", "players.json", "pack.toml")
+LEARNED = "learned.toml"
+WRITTEN = ("players.json", "pack.toml")
 
 T = TypeVar("T")
 
@@ -56,6 +57,10 @@ class Player(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
         return re.split(r"[ .]", self.name)[-1 if "." in self.name else 0]
 
     @property
+    def given_name(self) -> str:
+        return self.name.partition(" ")[2]
+
+    @property
     def spellings(self) -> set[str]:
         """Every way to write the name. Papers add the given name's first letters to tell namesakes apart (佐藤輝)."""
         full = self.full_name
@@ -71,6 +76,14 @@ class Sense(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     opposite: str = ""
 
 
+class Importance(Struct, frozen=True, forbid_unknown_fields=True):
+    """Corrections to the learned scores: predicates that always or never matter, and the least score that does."""
+
+    central: tuple[str, ...] = ()
+    side: tuple[str, ...] = ()
+    threshold: Annotated[float, Meta(ge=0, le=1)] = 0.0
+
+
 class Pack(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """A pack's files, merged. The tables are described in docs/domain-packs.md."""
 
@@ -84,6 +97,7 @@ class Pack(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     quantities: dict[str, tuple[str, ...]] = {}
     senses: dict[str, Sense] = {}
     subjects: dict[Literal["person", "team"], tuple[str, ...]] = {}
+    importance: Importance = Importance()
 
     def team(self, team_id: str) -> Team | None:
         return self._teams.get(team_id)
@@ -155,8 +169,10 @@ def load_pack(name_or_path: str, extra: Path | None = None) -> Pack:
     """Read a bundled pack by name, or any pack by its folder. `extra` is an operator's TOML file of additions."""
     folder = _find(name_or_path)
     pack = Pack(folder.name, folder)
-    for path in [folder / name for name in FILES if (folder / name).exists()] + ([extra] if extra else []):
-        pack = _extend(pack, path)
+    for path in [folder / name for name in (LEARNED, *WRITTEN) if (folder / name).exists()] + (
+        [extra] if extra else []
+    ):
+        pack = extend(pack, path)
     return pack
 
 
@@ -168,7 +184,8 @@ def _find(name_or_path: str) -> Path:
     raise GaiyaError(f"{name_or_path!r} is neither a bundled domain pack ({bundled}) nor a folder with a pack.toml.")
 
 
-def _extend(pack: Pack, path: Path) -> Pack:
+def extend(pack: Pack, path: Path) -> Pack:
+    """The pack with one more file's additions and corrections."""
     try:
         text = unicodedata.normalize("NFKC", path.read_text("utf-8-sig"))
         tables = msgspec.json.decode(text) if path.suffix == ".json" else msgspec.toml.decode(text)
@@ -192,6 +209,7 @@ def _merge(old: Pack, new: Pack) -> Pack:
         _join_lists(old.quantities, new.quantities),
         _join_senses(old.senses, new.senses),
         _join_lists(old.subjects, new.subjects),
+        _amend(old.importance, new.importance),
     )
 
 
@@ -209,7 +227,7 @@ def _join_records(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 def _amend(old: Any, new: Any) -> Any:
     """Lists grow, and other fields are replaced where the new record states them."""
-    stated = {name: value for name, value in msgspec.structs.asdict(new).items() if value not in ("", ())}
+    stated = {name: value for name, value in msgspec.structs.asdict(new).items() if value or value is False}
     lists = {name: _join(getattr(old, name), value) for name, value in stated.items() if isinstance(value, tuple)}
     return msgspec.structs.replace(old, **stated | lists)
 
@@ -248,4 +266,12 @@ def _join_senses(old: dict[str, Sense], new: dict[str, Sense]) -> dict[str, Sens
 def _checked(pack: Pack) -> Pack:
     if nameless := [team.id for team in pack.teams if not team.name]:
         raise ValueError(f"the new team {nameless[0]!r} needs a name")
+    teams = {team.id for team in pack.teams}
+    if teams and (stray := next((p for p in pack.players if p.team and p.team not in teams), None)):
+        raise ValueError(f"{stray.name}'s team {stray.team!r} is none of {', '.join(sorted(teams))}")
+    for pattern in (pattern for patterns in pack.quantities.values() for pattern in patterns):
+        try:
+            re.compile(f"(?:{pattern})")
+        except re.error as error:
+            raise ValueError(f"the quantity {pattern!r} is not a regular expression: {error}") from None
     return pack

@@ -29,6 +29,8 @@ def read_rosters(paths: Iterable[Path], teams: Sequence[Team]) -> list[Player]:
         if row.team in ids:
             role, active = "pitcher" if row.is_pitcher else "fielder", row.season == rows[-1].season
             _enter(players, Player(row.name, ids[row.team], row.reading, row.short_name, role, active=active))
+    if not players:
+        raise GaiyaError("The rosters list no player of the pack's teams.")
     present = {name for (name, _), player in players.items() if player.active}
     kept = [player for (name, _), player in players.items() if player.active or name not in present]
     return sorted(kept, key=lambda player: (not player.active, player.team, player.name))

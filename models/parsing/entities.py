@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from models.parsing import grammar
 from models.parsing.lexicon import GUIDES, Entry, Lexicon
 from models.parsing.records import Entity, Word
 from models.parsing.words import NOMINAL, join
@@ -86,58 +87,23 @@ def _could_be_name(word: Word) -> bool:
 
 
 def _is_titled(name: list[Word], title: Word) -> bool:
-    """森下選手 is a person, while 阪神監督, 日本代表 and プロ選手 are not."""
+    """森下選手 is a person, while 阪神監督, 日本代表 and 現役選手 are not."""
     word = name[-1]
-    if title.surface == "代表" or word.detail == "team":
+    if title.surface == "代表" or word.detail == "team" or word.surface in grammar.BEFORE_TITLES:
         return False
     if word.subpos == "固有名詞" or word.detail == "unknown" or len(name) > 1:
-        return word.surface not in ("日本", "米", "韓国", "米国")
-    return title.surface in ("氏", "さん") or (
-        word.reading != word.surface and not word.surface.endswith(("人", "球", "場")) and word.lemma not in _COMMON
+        return True
+    return not word.surface.endswith(tuple(grammar.PEOPLE_SUFFIXES | grammar.BODY_SUFFIXES)) and title.surface not in (
+        "コーチ",
+        "さん",
+        "ちゃん",
+        "部長",
     )
-
-
-_COMMON = frozenset(
-    {
-        "現役",
-        "有名",
-        "女子",
-        "男子",
-        "若手",
-        "主力",
-        "中心",
-        "人気",
-        "野手",
-        "最優秀",
-        "名",
-        "元",
-        "大物",
-        "歴代",
-        "打撃",
-        "次期",
-    }
-)
 
 
 def _names_a_body(word: Word, after: Word) -> bool:
-    """山口県 and 智弁学園 hold no person."""
-    return after.start == word.end and after.surface in (
-        "県",
-        "市",
-        "町",
-        "高校",
-        "高",
-        "学園",
-        "学院",
-        "大学",
-        "大",
-        "商",
-        "工",
-        "商業",
-        "球場",
-        "賞",
-        "新聞",
-    )
+    """山口県 and 沢村賞 name no person."""
+    return after.start == word.end and after.surface in grammar.AFTER_PLACES
 
 
 def _name_end(words: list[Word], i: int) -> int:
@@ -163,19 +129,18 @@ def _continues_name(words: list[Word], first: int, i: int) -> bool:
         return words[first].detail != "team"
     if not surname or word.pos not in NOMINAL or word.detail in GUIDES or not _KANJI.match(word.surface):
         return False
+    if word.surface in grammar.AFTER_NAMES or word.detail in ("サ変可能", "team", "play") or word.subpos == "数詞":
+        return False
     following = words[i + 1 : i + 3]
-    if any(other.detail == "title" for other in following) and all(other.pos in NOMINAL for other in following[:1]):
-        return (
-            len(word.surface) <= 2
-            and word.surface not in ("元", "前", "新", "両", "現")
-            and word.detail not in ("サ変可能", "team")
-        )
-    # 斉藤和: a letter of the given name, where it is no suffix or word by itself.
+    if any(other.detail == "title" for other in following) and following[0].pos in NOMINAL:
+        return len(word.surface) <= 2
+    if len(word.surface) > 1:
+        return False
+    # 斉藤和 has a letter of the given name, and 長友佑都 the last of it.
     return (
-        len(word.surface) == 1
-        and word.pos != "接尾辞"
-        and word.detail in ("一般", "unknown", "地名")
-        and i == first + 1
+        word.pos == "名詞" and word.detail in ("一般", "unknown", "地名")
+        if i == first + 1
+        else len(words[i - 1].surface) == 1
     )
 
 

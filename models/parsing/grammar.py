@@ -22,6 +22,10 @@ DENIALS = frozenset(_TABLES["nouns"]["denial"])
 FUTURE_NOUNS = frozenset(_TABLES["nouns"]["future"])
 FREQUENCY_UNITS = tuple(_TABLES["nouns"]["frequency"])
 
+AFTER_NAMES = frozenset(_TABLES["names"]["after"])
+AFTER_PLACES = frozenset(_TABLES["names"]["places"])
+BEFORE_TITLES = frozenset(_TABLES["names"]["epithets"])
+
 AUXILIARY_VERBS = frozenset(_TABLES["verbs"]["auxiliary"])
 SECOND_VERBS = frozenset(_TABLES["verbs"]["second"])
 EITHER_VERBS = frozenset(_TABLES["verbs"]["either"])

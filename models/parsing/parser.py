@@ -47,5 +47,9 @@ class Parser:
 
     def phrases(self, text: str, cast: Cast) -> tuple[list[Word], list[Chunk]]:
         """The words and phrases of a sentence, before any is attached."""
-        words = recognise(text, *segment(text, self.lexicon), self.lexicon, cast)
+        words = self.words(text, cast)
         return words, mark_predicates(chunk(text, words), self.lexicon, self.model)
+
+    def words(self, text: str, cast: Cast) -> list[Word]:
+        """The words of a sentence, with their entities."""
+        return recognise(text, *segment(text, self.lexicon), self.lexicon, cast)

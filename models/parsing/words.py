@@ -20,6 +20,8 @@ _FUNCTIONAL = frozenset({"助詞", "助動詞", "補助記号"})
 _NAMES = frozenset({"person", "team", "place"})
 # MeCab stops at a NUL, and cannot be given a lone surrogate.
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+# 誰も, 何か and いつでも ask nothing.
+_INDEFINITE = re.compile("も|でも|か[^ならねいしどわ分知教?。]|とか|しろ")
 _KATAKANA = re.compile("[ァ-ー]+")
 _HIRAGANA = re.compile("[ぁ-ゖー]{3,}")
 _AFTER_NAME = re.compile(
@@ -51,6 +53,8 @@ def _fields(line: str) -> tuple[str, str, str, str, str, str, str, str]:
     lemma, base = f[7].partition("-")[0] or surface, f[10]
     if f[0] == "動詞" and len(f[20]) == len(f[6]) + 1 and f[4].startswith("下一段") and len(base) > 2:
         base = base[:-2] + lemma[-1]  # The potential 打てる is a form of 打つ.
+    elif surface == "放っ":
+        lemma = base = "放つ"  # UniDic often takes it for 放る, which news hardly uses.
     elif f[0] == "動詞" and base.endswith("ずる"):
         base = base[:-2] + "じる"
     return surface, lemma, f[0], f[1], f[3] if f[2] == "人名" else f[2], f[5].partition("-")[0].strip("*"), base, f[17]
@@ -136,7 +140,7 @@ def _is_verb(words: list[Word], first: int, last: int | None) -> bool:
 def _fits(words: list[Word], first: int, last: int, entry: Entry, lexicon: Lexicon) -> bool:
     word = words[last]
     if entry.kind == "wh":
-        return word.surface != "何" or last + 1 == len(words) or words[last + 1].surface not in ("か", "も", "と", "者")
+        return not _INDEFINITE.match("".join(other.surface for other in words[last + 1 : last + 3]))
     if entry.kind not in _NAMES:
         inflected = last + 1 < len(words) and words[last + 1].surface in ("た", "て", "ます", "まし", "たい", "ながら")
         return word.pos != "動詞" or (first < last and not inflected)

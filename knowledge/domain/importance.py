@@ -1,0 +1,92 @@
+"""Applying a pack's learned scores: which frames matter, and whether a text is of the domain at all."""
+
+from collections.abc import Iterable
+from math import exp, log
+from pathlib import Path
+
+import msgspec
+
+from knowledge.domain.pack import Pack
+from knowledge.domain.patterns import class_of, terms_of
+from knowledge.errors import GaiyaError
+from models.parsing.records import Frame, Word
+
+FILE = "scores.json"
+# What the pack's own lists say of a predicate outweighs its counts.
+LISTED, SIDE = 0.8, 0.01
+
+
+class Table(msgspec.Struct, frozen=True):
+    """P(domain | word) by equation 4. A word that is not listed has the prior."""
+
+    prior: float = 0.5
+    scores: dict[str, float] = {}
+
+
+class Scores(msgspec.Struct, frozen=True):
+    """`patterns` are the best triples with their scores, kept for people to read."""
+
+    predicates: Table = Table()
+    arguments: Table = Table()
+    terms: Table = Table()
+    patterns: list[tuple[str, str, str, float]] = []
+
+    def save(self, folder: Path) -> None:
+        (folder / FILE).write_bytes(msgspec.json.encode(self, order="sorted") + b"\n")
+
+
+def load_scores(folder: Path) -> Scores:
+    """A pack written by hand has no scores, and then everything is important and of the domain."""
+    try:
+        return msgspec.json.decode((folder / FILE).read_bytes(), type=Scores)
+    except FileNotFoundError:
+        return Scores()
+    except msgspec.DecodeError as error:
+        raise GaiyaError(f"{folder / FILE} is damaged ({error}); run `gaiya domain learn` again.") from None
+
+
+class Judge:
+    """Scores frames and texts for one pack."""
+
+    def __init__(self, pack: Pack, scores: Scores) -> None:
+        self._arguments, self._prior = scores.arguments, scores.predicates.prior
+        listed = [
+            *pack.words.get("play", ()),
+            *pack.words.get("deed", ()),
+            *pack.subjects.get("person", ()),
+            *pack.subjects.get("team", ()),
+            *pack.importance.central,
+        ]
+        learned = scores.predicates.scores
+        self._predicates = (
+            learned
+            | {word: max(learned.get(word, 0), LISTED) for word in listed}
+            | dict.fromkeys(pack.importance.side, SIDE)
+        )
+        self._log_prior = log(scores.terms.prior)
+        self._log_terms = {term: log(score) for term, score in scores.terms.scores.items()}
+        self._log_odds = {
+            term: _logit(score) - _logit(scores.terms.prior) for term, score in scores.terms.scores.items()
+        }
+        self.threshold = pack.importance.threshold or self._prior
+
+    def setting(self, words: Iterable[Word]) -> float:
+        """The geometric mean of a sentence's terms. It tells 記録を更新 from ブログを更新 when the verb cannot."""
+        logs = [self._log_terms.get(term, self._log_prior) for term in terms_of(words)]
+        return exp(sum(logs) / len(logs) if logs else self._log_prior)
+
+    def importance(self, frame: Frame, setting: float) -> float:
+        """The paper's geometric mean of predicate and argument, with the sentence as a third factor."""
+        table = self._arguments
+        scores = [table.scores.get(class_of(argument), table.prior) for argument in frame.arguments] or [table.prior]
+        product = self._predicates.get(frame.predicate, self._prior) * sum(scores) / len(scores) * setting
+        return float(product ** (1 / 3))
+
+    def domain_score(self, words: Iterable[Word]) -> float:
+        """Naive Bayes from even odds. Terms are far from independent, so their evidence is tempered by their number."""
+        evidence = [self._log_odds.get(term, 0.0) for term in set(terms_of(words))]
+        return 1 / (1 + exp(-sum(evidence) / max(len(evidence), 1) ** 0.5))
+
+
+def _logit(chance: float) -> float:
+    return log(chance / (1 - chance))
