@@ -15,12 +15,13 @@ from msgspec.structs import replace
 from redis import Redis, RedisError
 from yarl import URL
 
+from knowledge.feeds import limits
 from knowledge.feeds.discovery import find_feed, read_response, validators_of
 from knowledge.feeds.errors import FeedError
 from knowledge.feeds.fetching import Fetcher, Response
 from knowledge.feeds.items import Document
 from knowledge.feeds.pages import Pages, full_text
-from knowledge.feeds.schedule import FeedState
+from knowledge.feeds.schedule import FeedState, Validators
 from workers.shelving import Shelver
 from workers.store import keys
 from workers.store.feeds import FeedStore
@@ -90,28 +91,33 @@ class Round:
     async def _refresh(self, state: FeedState) -> FeedState:
         """The validators are saved only after the stories, so a crash in between loses nothing."""
         trusted_host = URL(state.url).host if self.feeds.is_operators(state.feed) else None
-        response = await self.fetcher.get(
-            state.found or state.url, trusted_host=trusted_host, validators=state.validators
-        )
+        if not trusted_host and state.brought_today(self.now) > limits.ARTICLES_PER_DAY:
+            raise FeedError("flood", limits.ARTICLES_PER_DAY)
+        url, known = state.found or state.url, state.validators
+        response = await self.fetcher.get(url, trusted_host=trusted_host, validators=known)
         if response.status == 304:
             return state
-        if (validators := validators_of(response)).digest == state.validators.digest:
-            return replace(state, validators=validators)
+        state = replace(state, validators=validators_of(response))
+        return state if state.validators.digest == known.digest else await self._take(state, response, trusted_host)
+
+    async def _take(self, state: FeedState, response: Response, trusted_host: str | None) -> FeedState:
         try:
             document = await self._aside(lambda: read_response(response, self.now))
         except FeedError as error:
+            # A feed that has worked and now gives a page is down for maintenance, and is not replaced by another.
             if error.failure.cause != "not_a_feed" or state.last_success:
                 raise
-            found = await find_feed(self.fetcher, response, self.now, trusted_host=trusted_host)
-            return await self._aside(lambda: self._shelve(replace(state, found=found.url), found.document))
-        return await self._aside(lambda: self._shelve(replace(state, validators=validators), document))
+            url, document = await find_feed(self.fetcher, response, self.now, trusted_host=trusted_host)
+            state = replace(state, found=url, validators=Validators())
+        return await self._aside(lambda: self._shelve(state, document))
 
     def _shelve(self, state: FeedState, document: Document) -> FeedState:
         summary = self.shelver.shelve(state.feed, document, self.now, first_fetch=state.last_success is None)
         if summary.problems:
             log.warning("A feed at %s has faults, first %s", URL(state.url).host, summary.problems[0])
         teasers = tuple(dict.fromkeys([*summary.teasers, *state.teasers]))[:TEASERS_KEPT]
-        return replace(state, title=document.title, teasers=teasers)
+        written = summary.counts["new"] + summary.counts["edited"]
+        return replace(state.bringing(written, self.now), title=document.title, teasers=teasers)
 
     async def read_pages(self, feed: str, teasers: Sequence[str], seconds: float) -> tuple[str, ...]:
         """Return the teasers that must wait for the next poll."""

@@ -38,6 +38,11 @@ def is_sponsored(title: str, categories: Iterable[str]) -> bool:
     return bool(_SPONSORED_TITLE.search(title)) or any(_SPONSORED_CATEGORY.fullmatch(c.strip()) for c in categories)
 
 
+def visible(text: str) -> str:
+    """Without control characters, which end MeCab's input early or turn a reply's text around."""
+    return _INVISIBLE.sub("", text)
+
+
 def clean_title(markup: str) -> str:
     return " ".join(_lines(_plain(markup, prune=False)))[: limits.TITLE_LENGTH]
 
@@ -61,7 +66,7 @@ def _whole_sentences(teaser: str) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    lines = (_SPACES.sub(" ", line).strip() for line in _INVISIBLE.sub("", text).splitlines())
+    lines = (_SPACES.sub(" ", line).strip() for line in visible(text).splitlines())
     return [line for line in lines if line]
 
 
@@ -76,7 +81,7 @@ def _outside_link_lists(lines: list[str]) -> Iterator[str]:
 def _plain(markup: str, *, prune: bool) -> str:
     if "<" not in markup and "&" not in markup:
         return markup
-    root = etree.fromstring(f"<body>{_NOT_A_TAG.sub('&lt;', _INVISIBLE.sub('', markup))}", html.html_parser)
+    root = etree.fromstring(f"<body>{_NOT_A_TAG.sub('&lt;', visible(markup))}", html.html_parser)
     etree.strip_elements(root, etree.Comment, *_NOISE["tags"], with_tail=False)
     if prune:
         length = len(root.text_content())

@@ -1,4 +1,4 @@
-"""JSON Lines of `{id, title, body, published, url?, source?}`. The text is kept as it is given."""
+"""JSON Lines of `{id, title, body, published, url?, source?}`. The text is taken to be clean."""
 
 import re
 
@@ -6,6 +6,7 @@ import msgspec
 
 from knowledge.articles import Article
 from knowledge.feeds import urls
+from knowledge.feeds.cleaning import visible
 from knowledge.feeds.dates import parse_time
 from knowledge.feeds.items import Document, Item
 
@@ -42,7 +43,7 @@ def _record(line: str) -> _Record:
 
 
 def _item(record: _Record) -> Item:
-    name, title, body = str(record.id).strip(), record.title or "", record.body or ""
+    name, title, body = str(record.id).strip(), visible(record.title or ""), visible(record.body or "")
     if not name:
         raise ValueError("`id` is empty")
     if not title.strip() and not body.strip():

@@ -1,12 +1,13 @@
 """When to poll a feed next, and which of its items are news worth announcing."""
 
 import hashlib
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
+from knowledge.articles import JAPAN
 from knowledge.feeds.errors import Failure, FeedError
 from knowledge.feeds.items import Item
 from knowledge.feeds.urls import without_credentials
@@ -38,6 +39,7 @@ class FeedState(msgspec.Struct, frozen=True):
     failures: int = 0  # In a row.
     validators: Validators = Validators()
     teasers: tuple[str, ...] = ()  # Ids of the stories whose pages are still to be fetched.
+    intake: tuple[date, int] = date.min, 0  # The last day that it brought articles, and how many.
 
     @property
     def feed(self) -> str:
@@ -51,6 +53,13 @@ class FeedState(msgspec.Struct, frozen=True):
     @property
     def last_error(self) -> str | None:
         return self.failure.words() if self.failure else None
+
+    def brought_today(self, now: datetime) -> int:
+        day, count = self.intake
+        return count if day == now.astimezone(JAPAN).date() else 0
+
+    def bringing(self, count: int, now: datetime) -> Self:
+        return replace(self, intake=(now.astimezone(JAPAN).date(), self.brought_today(now) + count))
 
     def succeeded(self, now: datetime, interval: timedelta, chance: float) -> Self:
         """`chance` is a random number from 0 to 1."""

@@ -25,6 +25,7 @@ def read(text, encoding="utf-8"):
     ("text", "encoding"),
     [
         (line(), "utf-8-sig"),
+        (line(title=TIGERS[0] + "\0"), "utf-8"),
         (line() + "\r\n", "utf-16"),
         (f"\r\n  \r\n{line()}\r\n\r\n", "utf-8"),
         (line(id=1, published="2026/08/01 21:00", url=None, extra=[]), "utf-8"),

@@ -1,9 +1,13 @@
 import pytest
 
+from knowledge.domain.pack import load_pack
 from knowledge.errors import GaiyaError
 from knowledge.feeds import limits
 from knowledge.feeds.errors import FeedError
-from tests.publisher import GIANTS, TIGERS, Page, item, rss
+from knowledge.index import NewsIndex
+from tests.publisher import GIANTS, HAWKS, NOW, TIGERS, Page, item, rss
+from workers.dialogue.policy import Dialogue
+from workers.dialogue.records import Utterance
 
 FORGED = TIGERS[0], TIGERS[1].replace("森下", "中野")
 
@@ -32,6 +36,43 @@ def test_one_servers_feed_cannot_edit_or_displace_anothers_news(room, url, forge
         step()
         room.poll()
     assert (room.texts("1"), room.texts("2")) == ({TIGERS, FORGED}, {TIGERS})
+
+
+def test_one_servers_feed_changes_no_answer_for_another(room, url):
+    pack = load_pack("npb")
+    index = NewsIndex(pack)
+    dialogue = Dialogue(pack, index)
+
+    def answers(server):
+        room.news.sync(index)
+        asked = (
+            Utterance("1", "fan", text, NOW) for text in ("今日の阪神どうだった？", "森下は打った？", "中野は打った？")
+        )
+        return [dialogue.respond(utterance, [], feeds=room.feeds.visible(server)) for utterance in asked]
+
+    room.publish(item(*TIGERS, guid="1"))
+    before = answers("2")
+    room.site["/theirs"] = rss(
+        item(*FORGED, guid="1"), item("巨人・森下が移籍後初安打", "巨人・森下翔太外野手が安打を放った。")
+    )
+    room.feeds.add("1", url, room.now)
+    room.poll()
+    assert answers("2") == before != answers("1")
+    room.feeds.remove("1", url)
+    assert answers("1") == before
+
+
+def test_a_servers_feed_that_floods_the_store_waits_for_the_next_day(room, url, monkeypatch):
+    monkeypatch.setattr(limits, "ARTICLES_PER_DAY", 1)
+    room.site["/theirs"] = rss(item(*GIANTS), item(*HAWKS))
+    room.feeds.add("1", url, room.now)
+    room.publish(item(*GIANTS), item(*HAWKS))
+    room.site["/theirs"] = rss(item(*TIGERS))
+    room.poll()
+    assert [state.failure and state.failure.cause for state in room.feeds.states()] == [None, "flood"]
+    assert TIGERS not in room.texts("1")
+    room.wait(hours=2)
+    assert TIGERS in room.texts("1")
 
 
 def test_removing_a_feed_hides_its_news_at_once_and_the_last_removal_leaves_nothing(room, url):
