@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from knowledge.domain.pack import Pack
 from knowledge.language.days import calendar_day
-from knowledge.reading.records import Account
+from knowledge.reading.records import Account, Person
 from knowledge.stories import Story, search_terms, unpack
 
 EVERY_STORY = ""  # The term that every story has.
@@ -123,6 +123,12 @@ class Scope:
         shelf = self._shelves.get(feed)
         posting = shelf.by_id.get(article_id) if shelf else None
         return shelf.entries[posting] if shelf and posting is not None and posting < self._end else None
+
+    def person(self, alias: str) -> Person | None:
+        """Whom the news last called so, if it uses the word mostly as a name: the roster that the news teaches."""
+        if 2 * self.count(f"&{alias}") <= self.count(alias) or not self.count(f"&{alias}"):
+            return None
+        return next(person for person in self.newest(f"&{alias}", 1)[0].account.people if alias in person.aliases)
 
     def newest(self, term: str, limit: int, *, since: datetime | None = None) -> list[Entry]:
         """The latest stories that have the term, newest first."""

@@ -37,6 +37,7 @@ def unpack(packed: bytes) -> Account:
 def search_terms(account: Account) -> list[str]:
     """The terms by which the index finds a story. Patterns and fillers only rank the facts of stories found."""
     terms = [term for term in account.terms if term[0] not in "?~" and "|" not in term and " " not in term]
+    terms += [f"&{alias}" for person in account.people for alias in person.aliases if " " not in alias]
     return list(dict.fromkeys(terms + [f"@{team}" for team in account.teams]))
 
 

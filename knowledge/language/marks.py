@@ -115,7 +115,7 @@ class Marker:
         return tuple(self._plain(token.surface) for token in tokenise(name) if token.pos == "名詞") or (name,)
 
     def _plain(self, word: str) -> str:
-        return plain_kanji(self.vocabulary.spellings.get(word, word)).lower().strip("=#~@?|") or "_"
+        return plain_kanji(self.vocabulary.spellings.get(word, word)).lower().strip("=#~@?&|") or "_"
 
     def _longest(self, text: str, start: int, word: Word, ends: set[int]) -> Mark | None:
         found = [

@@ -3,7 +3,9 @@
 A term is a string that a report and a question can share. Its first character tells its kind:
 
     =homer  a concept        #homer  a number of it      ~starter  a hint of it
-    @tigers a team           ?who    a cue               anything else is a word, a surname or a number
+    @tigers a team           ?who    a cue               &近本    a person's name
+
+Anything else is a word, a surname or a number.
 """
 
 import re
@@ -30,6 +32,10 @@ class Concept(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     unless: str = ""
     gap: str = ""
     role: str = ""
+    personal: str = ""
+    suffered: str = ""
+    soft: bool = False
+    broad: bool = False
 
 
 class _Tables(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,8 +66,13 @@ class Vocabulary:
         self._lineages = {term: self._climb(term) for term in self.concepts}
         stated = [role for file in files for role in file.roles]
         self.roles = list(dict.fromkeys(stated + [concept.role for concept in self.concepts.values() if concept.role]))
+        self._deniers: dict[str, list[str]] = defaultdict(list)
+        for term, concept in self.concepts.items():
+            for name in concept.denies.split():
+                self._deniers[f"={name}"].append(term)
+        self.order = {term: number for number, term in enumerate(self.concepts)}
         self.hints = [
-            (f"~{term[1:]}", re.compile(concept.hint), f"={concept.unless}")
+            (f"~{term[1:]}" if concept.unless else term, re.compile(concept.hint), f"={concept.unless}")
             for term, concept in self.concepts.items()
             if concept.hint
         ]
@@ -79,8 +90,7 @@ class Vocabulary:
 
     def deniers(self, term: str) -> tuple[str, ...]:
         """The concepts that rule this one out: 無安打 for 本塁打."""
-        names = {wider[1:] for wider in self.lineage(term)}
-        return tuple(t for t, concept in self.concepts.items() if concept.denies and names & {*concept.denies.split()})
+        return tuple(denier for wider in self.lineage(term) for denier in self._deniers.get(wider, ()))
 
     def word_for(self, term: str) -> str:
         """A concept's first word, by which a reply may call it."""
@@ -121,4 +131,5 @@ def _joined(old: Concept | None, new: Concept) -> Concept:
     if old is None:
         return new
     lists = {name: f"{getattr(old, name)} {getattr(new, name)}" for name in ("words", "counts", "wider", "denies")}
-    return Concept(**{name: getattr(new, name) or getattr(old, name) for name in Concept.__struct_fields__} | lists)
+    stated = {name: getattr(new, name) or getattr(old, name) for name in Concept.__struct_fields__}
+    return msgspec.structs.replace(old, **stated | lists)

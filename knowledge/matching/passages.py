@@ -11,16 +11,10 @@ _WEIGHTS = {"=decisive": 2.0, "=news": 2.0, "=play": 0.5, "=scoring": 0.7, "=hom
 _NO_NEWS = ("=outcome", "=score")
 
 
-def passage_of(account: Account, index: int) -> tuple[int, ...]:
-    """The clauses that share a fact's sentence and subject."""
-    passage = account.facts[index].passage
-    return tuple(i for i, fact in enumerate(account.facts) if fact.passage == passage)
-
-
 def marks_of(match: Match) -> set[str]:
     """What telling a match uses up: its passages, and its people's deeds, which another outlet words differently."""
     account = match.entry.account
-    facts = [account.facts[i] for index in match.facts for i in passage_of(account, index)]
+    facts = [account.facts[i] for index in match.facts for i in account.passage(index)]
     return {_passage_mark(match.entry, fact) for fact in facts} | {
         mark for fact in facts for mark in _deeds(account, fact)
     }
@@ -28,7 +22,7 @@ def marks_of(match: Match) -> set[str]:
 
 def is_repeat(match: Match, told: Collection[str]) -> bool:
     account = match.entry.account
-    deeds = [mark for index in passage_of(account, match.fact) for mark in _deeds(account, account.facts[index])]
+    deeds = [mark for index in account.passage(match.fact) for mark in _deeds(account, account.facts[index])]
     return _passage_mark(match.entry, account.facts[match.fact]) in told or (
         bool(deeds) and all(d in told for d in deeds)
     )

@@ -24,20 +24,16 @@ class Result:
 
 def asks_result(question: Question) -> bool:
     """どうだった, 勝った？, 何対何, 何点取った and どこに負けた all do."""
-    if (
-        question.names
-        or "upcoming" in question.cues
-        or any(need.kind not in ("concept", "verb") for need in question.needs)
-    ):
+    is_specific = any(need.kind != "concept" for need in question.firm_needs)
+    if question.names or is_specific or "upcoming" in question.cues or question.gap == "who":
         return False
-    concepts = question.concepts
+    concepts = {need.terms[0] for need in question.needs if need.terms[0][0] == "="}
     if question.gap == "amount":
         return concepts <= _ABOUT_A_RESULT | _RUNS and not _RUNS.isdisjoint({*question.counts, *concepts})
-    if question.gap in ("", "which", "why", "when") and not concepts:
-        return False if question.gap != "which" else "other_side" in question.cues or "versus" in question.cues
-    return (concepts <= _ABOUT_A_RESULT and question.gap != "who") or (
-        question.gap == "where" and concepts <= _ABOUT_A_RESULT | {"=place"}
-    )
+    if not concepts and question.gap not in ("how", "what", "where"):
+        is_vague = not question.gap and all(need.kind == "soft" for need in question.needs)
+        return is_vague or "versus" in question.cues
+    return concepts <= _ABOUT_A_RESULT | ({"=place"} if question.gap in ("where", "which") else set())
 
 
 def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, *, before: date | None = None) -> Result | None:

@@ -12,9 +12,9 @@ from knowledge.matching.scoring import Match, Scorer
 from knowledge.questions.records import Need, Question
 
 _STORIES = 8  # How many stories' facts are scored.
-_KIND_WEIGHTS = {"concept": 1.0, "name": 1.2, "number": 1.0, "noun": 1.0, "verb": 0.35}
-_LONG = 4  # With this many needs a question describes its answer, and some of its words may be the asker's own.
-_ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.5
+_KIND_WEIGHTS = {"concept": 1.0, "name": 1.2, "number": 1.0, "noun": 1.0, "verb": 0.5, "soft": 0.3}
+_ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.5  # Coverage that makes a fact an answer.
+_ENOUGH_WHEN_OLDER = 0.85  # A later story is about the same things, so this one had better leave no doubt.
 
 
 def period_of(day: date) -> tuple[datetime, datetime]:
@@ -27,19 +27,23 @@ class Search:
     def __init__(self, scope: Scope, vocabulary: Vocabulary) -> None:
         self.scope, self.vocabulary = scope, vocabulary
 
-    def matches(self, question: Question, within: Sequence[Entry] = ()) -> list[Match]:
-        """Every fact that bears on the question, best first: from these stories, or else from all."""
+    def answers(self, question: Question, within: Sequence[Entry] = ()) -> list[Match]:
+        """The facts that answer, best first: from these stories, or else from all."""
+        matches, latest = self._scored(question, within)
+        return [match for match in matches if _is_answer(question, match, latest)]
+
+    def candidates(self, question: Question) -> list[Match]:
+        return self._scored(question, ())[0]
+
+    def _scored(self, question: Question, within: Sequence[Entry]) -> tuple[list[Match], date]:
+        """Every fact that bears on the question, and the day of the latest story that is about all of it."""
         weights = {need: self._weight(need) for need in question.needs}
         entries = within or self._stories(question, weights)
-        found = [match for entry in entries for match in Scorer(question, weights, entry, self.vocabulary).matches()]
-        if not found:
-            return []
-        newest = max(match.entry.account.day for match in found)
-        aged = [replace(match, score=match.score - _staleness(question, newest, match)) for match in found]
-        return sorted(aged, key=lambda match: -match.score)
-
-    def answers(self, question: Question, within: Sequence[Entry] = ()) -> list[Match]:
-        return [match for match in self.matches(question, within) if _is_answer(question, match)]
+        scorers = [(entry, Scorer(question, weights, entry, self.vocabulary)) for entry in entries]
+        found = [match for _, scorer in scorers for match in scorer.matches()]
+        latest = max((entry.account.day for entry, scorer in scorers if scorer.has_everything), default=date.min)
+        aged = [replace(match, score=match.score - _staleness(question, latest, match)) for match in found]
+        return sorted(aged, key=lambda match: -match.score), latest
 
     def _weight(self, need: Need) -> float:
         rarity = max(self.scope.rarity(term) for term in need.terms[:1])
@@ -50,12 +54,14 @@ class Search:
         terms = {need.terms[0]: weight for need, weight in weights.items()} | dict.fromkeys(anchors, 3.0)
         terms |= {term: 0.5 for term in question.counts if term[0] != "?"}
         known = sorted((term for term in terms if self.scope.count(term)), key=self.scope.count)
-        is_long = len(question.needs) >= _LONG
+        is_long = question.is_long
         leads = [*anchors[:1], *known[: 3 if is_long or not anchors else 1]] or ([] if terms else [EVERY_STORY])
         period = period_of(question.day) if question.day else None
         found = [entry for _, entry in self.scope.search(list(dict.fromkeys(leads)), terms, 5 * _STORIES, period)]
         fitting = (entry for entry in found if _may_be_of(entry, question.day))
-        return [entry for entry in fitting if is_long or _has_teams(entry, question)][:_STORIES]
+        return [
+            entry for entry in fitting if is_long or (_has_teams(entry, question) and _is_in_setting(entry, question))
+        ][:_STORIES]
 
 
 def _may_be_of(entry: Entry, day: date | None) -> bool:
@@ -67,14 +73,34 @@ def _has_teams(entry: Entry, question: Question) -> bool:
     return all(team in account.teams or f"@{team}" in account.terms for team in question.teams)
 
 
-def _staleness(question: Question, newest: date, match: Match) -> float:
+def _is_in_setting(entry: Entry, question: Question) -> bool:
+    """A team's name means its first team."""
+    account = entry.account
+    return not (account.setting and account.is_play) or bool(question.names) or "=reserves" in question.concepts
+
+
+def _staleness(question: Question, latest: date, match: Match) -> float:
     """The less a question describes what it wants, the more surely it means the latest."""
-    days = (newest - match.entry.account.day).days
-    specifics = sum(need.kind != "verb" for need in question.needs)
-    return min(0.6, 0.3 * math.log2(1 + days)) / (1 + specifics**2 / 2)
+    days = max(0, (latest - match.entry.account.day).days)
+    return (0.01 if question.is_long else 0.3 / (1 + len(question.firm_needs) ** 2 / 3)) * math.log2(1 + days)
 
 
-def _is_answer(question: Question, match: Match) -> bool:
-    if len(question.needs) >= _LONG:
+def _is_answer(question: Question, match: Match, latest: date) -> bool:
+    if question.is_long:
         return match.coverage >= _ENOUGH_WHEN_LONG
-    return match.coverage >= _ENOUGH and all(need.kind == "verb" for need in match.missing)
+    is_superseded = question.day is None and match.entry.account.day < latest
+    enough = _ENOUGH_WHEN_OLDER if is_superseded else _ENOUGH
+    return match.coverage >= enough and not _lacks_the_point(question, match)
+
+
+def _lacks_the_point(question: Question, match: Match) -> bool:
+    """A fan's own word may be missing from the story, so long as the story has what it goes with."""
+    missing = [need for need in match.missing if need.kind != "soft"]
+    met = [need for need in question.firm_needs if need not in missing and need.kind != "name"]
+    if any(need.kind not in ("verb", "noun") for need in missing):
+        return True
+    nouns = sum(need.kind == "noun" for need in missing)
+    is_typed = question.gap in ("who", "which", "amount", "when", "where")
+    return nouns > (bool(met) and is_typed) or (
+        bool(missing) and not met and not question.counts and question.gap != "who"
+    )

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 Stance = Literal["", "did", "underwent"]
-NeedKind = Literal["concept", "name", "noun", "number", "verb"]
+NeedKind = Literal["concept", "name", "noun", "number", "verb", "soft"]
 
 
 class Name(Struct, frozen=True, omit_defaults=True):
@@ -19,7 +19,10 @@ class Name(Struct, frozen=True, omit_defaults=True):
 
 
 class Need(Struct, frozen=True, omit_defaults=True):
-    """Something that an answer should mention. Any of `terms` meets it, and `literal` are the asker's own words."""
+    """Something that an answer should mention. Any of `terms` meets it, and `literal` are the asker's own words.
+
+    A verb may be left unmet if something else is met, and a soft need always.
+    """
 
     kind: NeedKind
     terms: tuple[str, ...]
@@ -42,10 +45,16 @@ class Question(Struct, frozen=True, omit_defaults=True):
     day: date | None = None
     cues: frozenset[str] = frozenset()
     patterns: tuple[str, ...] = ()
+    text: str = ""
+    is_long: bool = False  # A long question describes its answer, and some of its words will be the asker's own.
 
     @property
     def concepts(self) -> set[str]:
         return {term for need in self.needs if need.kind == "concept" for term in need.terms}
+
+    @property
+    def firm_needs(self) -> list[Need]:
+        return [need for need in self.needs if need.kind not in ("verb", "soft")]
 
     @property
     def has_subject(self) -> bool:

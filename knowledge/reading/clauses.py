@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
@@ -11,9 +12,12 @@ from models.parsing.records import Entity, Frame, Sentence, Word
 
 SUBJECT_PARTICLES = ("は", "が", "も")
 _OPENING, _CLOSING = "「『(", "」』)"
+_LINK = re.compile("・|[■【]関連")  # A list of other articles.
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
 _LIST_JOINTS = ("、", "と", "や", "・", "&", "→")
+_NOT_CLOSING = ("に", "より", "対し", "続き")
+_ALL_OF_THEM = re.compile(r"の(?:両|各|\d)[一-龥]{1,3}")  # 高橋と小久保の両選手に
 _TITLE_CHARS = 10  # 捕手兼任監督 is about the longest.
 
 
@@ -75,7 +79,12 @@ class Clause:
 def cut(title: Sequence[Sentence], body: Sequence[Sentence], marker: Marker) -> list[Clause]:
     """The headline's clauses, as sentence 0, then the body's."""
     numbered = [*((0, sentence) for sentence in title), *enumerate(body, 1)]
-    return [clause for number, sentence in numbered for clause in _clauses(sentence, number, marker)]
+    return [
+        clause
+        for number, sentence in numbered
+        if not (number and _LINK.match(sentence.text))
+        for clause in _clauses(sentence, number, marker)
+    ]
 
 
 def mentions_in(sentence: Sentence) -> list[Mention]:
@@ -83,13 +92,9 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
     for index in reversed(range(len(sentence.words))):
         entity = sentence.words[index].entity
         if entity and entity.kind in ("person", "team"):
-            link, end = _link(sentence.words, index)
-            following = found[-1] if found else None
-            if (
-                following
-                and link in _LIST_JOINTS
-                and (following.entity.kind, following.entity.start) == (entity.kind, end)
-            ):
+            link, end = _link(sentence, index)
+            following = next((m for m in reversed(found) if m.entity.kind == entity.kind), None)
+            if following and link in _LIST_JOINTS and _is_next(following, end, found[-1]):
                 link, end = following.link, following.end
             found.append(Mention(entity, link, end))
     return found[::-1]
@@ -118,39 +123,37 @@ def _clauses(sentence: Sentence, number: int, marker: Marker) -> Iterator[Clause
 def _past_connective(sentence: Sentence, start: int) -> int:
     """しかし and また tie a sentence to one that a reply will not have."""
     first = sentence.words[0]
-    if start or not (first.pos == "接続詞" or first.surface in ("一方", "また", "さらに", "更に")):
+    if start or not (
+        first.pos == "接続詞" or first.surface in ("一方", "また", "さらに", "更に") or sentence.text.startswith("だが")
+    ):
         return start
-    rest = (word for word in sentence.words[1:] if word.surface not in ("、", "の", "で"))
+    rest = (word for word in sentence.words[1:] if word.surface not in ("、", "の", "で", "が"))
     return next(rest, first).start
 
 
 def _spans(sentence: Sentence, mentions: list[Mention]) -> Iterator[tuple[int, int]]:
-    words, text = sentence.words, sentence.text
+    words = sentence.words
     subjects = [mention.entity.start for mention in mentions if mention.link in SUBJECT_PARTICLES]
     start = depth = 0
-    for index, word in enumerate(words[:-1]):
+    for index, (word, following) in enumerate(pairwise(words)):
         depth = max(0, depth + (word.surface in _OPENING) - (word.surface in _CLOSING))
-        following = words[index + 1]
-        if depth or word.end <= start:
+        if depth:
             continue
-        spaced = following.start > word.end and not (
-            text[word.end - 1].isascii() and following.surface.isalpha() and following.surface.isascii()
-        )
-        has_subject = any(start <= at < word.start for at in subjects)
-        if (
-            spaced
-            or (word.surface == "、" and index and _closes_clause(words[index - 1], following, has_subject))
-            or (start == 0 and text[0] == "(" and word.surface == ")")
-        ):
+        if word.surface == "、" and index:
+            ends = _closes_clause(words[index - 1], following, any(start <= at < word.start for at in subjects))
+        else:
+            is_spaced = following.start > word.end and not (word.surface + following.surface).isascii()
+            ends = is_spaced or (start == 0 and sentence.text[0] + word.surface == "()")
+        if ends:
             yield start, word.end
             start = following.start
-    yield start, len(text)
+    yield start, len(sentence.text)
 
 
 def _closes_clause(last: Word, following: Word, has_subject: bool) -> bool:
     """Whether the comma between these words ends a clause, and not a list's item or an opening phrase."""
     if last.pos in ("動詞", "助動詞", "形容詞"):
-        return last.surface not in ("に", "な", "より", "対し", "続く", "迎えた") and not last.form.startswith("連体")
+        return last.surface not in _NOT_CLOSING and (last.form.startswith("連用") or last.surface == "ず")
     if last.subpos == "接続助詞":
         return True
     is_event = bool(last.entity and last.entity.kind in ("record", "play")) or last.detail == "サ変可能"
@@ -160,12 +163,22 @@ def _closes_clause(last: Word, following: Word, has_subject: bool) -> bool:
     )
 
 
-def _link(words: Sequence[Word], index: int) -> tuple[str, int]:
+def _is_next(mention: Mention, position: int, nearest: Mention) -> bool:
+    """Whether a name stands at a place, alone or after its team: ソフトバンク・斉藤."""
+    return mention.entity.start == position or (
+        nearest.entity.start == position and nearest.end == mention.entity.start
+    )
+
+
+def _link(sentence: Sentence, index: int) -> tuple[str, int]:
     """The particle or sign after a name, past its title and any aside: が in 森下翔太外野手(25)が."""
-    name, depth = words[index], 0
+    words = sentence.words
+    name, depth, skipped = words[index], 0, 0
     for word in words[index + 1 : index + 16]:
         depth += (word.surface == "(") - (word.surface == ")")
-        if depth > 0 or word.surface == ")":
+        if everyone := _ALL_OF_THEM.match(sentence.text, word.start):
+            skipped = everyone.end() if sentence.text.startswith(("が", "は", "も", "に"), everyone.end()) else 0
+        if depth > 0 or word.surface == ")" or word.start < skipped:
             continue
         if word.pos == "助詞" or word.surface in (*_LIST_JOINTS, "戦", "に", "で"):
             return word.surface, word.end

@@ -31,11 +31,12 @@ def article_day(clauses: Sequence[Clause], published: datetime, vocabulary: Voca
 
 
 def date_clauses(clauses: Sequence[Clause], day: date, vocabulary: Vocabulary) -> None:
-    """A day that a clause names holds to the end of its sentence."""
+    """A day that a clause names holds to the end of its sentence. A preview's day holds for all that is to come."""
     current: date | None = day
+    coming: date | None = None
     for index, clause in enumerate(clauses):
         if index and clause.number != clauses[index - 1].number:
-            current = day
+            current = coming if coming and _is_yet_to_come(clause) else day
         season = _EARLIER_SEASON.search(clause.text)
         if season and clause.number > 1 and int(season[1] or 0) < day.year:
             current, clause.is_dated = None, True
@@ -45,6 +46,12 @@ def date_clauses(clauses: Sequence[Clause], day: date, vocabulary: Vocabulary) -
             elif current is not None and not clause.is_dated:
                 current, clause.is_dated = named.day, True
         clause.day = current
+        coming = current if current and current > day and clause.number <= 1 else coming
+
+
+def _is_yet_to_come(clause: Clause) -> bool:
+    words = [word for word in clause.sentence.words if word.pos != "補助記号"]
+    return bool(words) and words[-1].pos == "動詞" and words[-1].form.startswith("終止") and words[-1].base != "いる"
 
 
 def _days(clause: Clause, today: date, vocabulary: Vocabulary) -> list[NamedDay]:

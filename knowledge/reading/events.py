@@ -28,6 +28,6 @@ def event_keys(account: Account, vocabulary: Vocabulary) -> Account:
     people = [account.people[part.person].surname for index in headline for part in account.facts[index].parts]
     # By week, since outlets follow a piece of news up over several days.
     keys += [f"news:{account.day:%G-%V}:{name}:{kind}" for kind in news for name in people[:1] or account.teams[:1]]
-    if account.is_play and not account.games and not news:
+    if account.is_play and not account.games and not news and not account.setting:
         keys += [f"play:{account.day}:{team}" for team in account.teams[:2]]
     return replace(account, events=tuple(keys))

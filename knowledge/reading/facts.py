@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import pairwise
 
 from knowledge.language.endings import polite_ending
@@ -12,12 +12,14 @@ from knowledge.reading.cast import Cast
 from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, cut
 from knowledge.reading.dating import article_day, date_clauses
 from knowledge.reading.events import event_keys
-from knowledge.reading.games import final_score, find_games, teams_of
+from knowledge.reading.games import find_games, games_by_deed, teams_of
 from knowledge.reading.parts import Shares, concepts_of, suffering_points
 from knowledge.reading.records import Account, Fact, Part
+from knowledge.reading.scores import final_score
 from models.parsing.records import Sentence
 
 MAX_CLAUSES = 300  # About 10,000 characters. Later clauses of a longer article are not searched.
+_NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^\d、。]{1,6}の)?)?\.?\d+(?![\d日月回年死番点-])")  # 借金は今季最多の15
 _UNIT = re.compile(r"\d[万億千]?([^\d\W])")
 _PROFILE_CAST = 5  # A report that opens with a team and names more people than this is about the game.
 _PLAY_SHARE = 0.4  # A game report has a play in at least this share of its clauses.
@@ -31,29 +33,37 @@ def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published:
     is_play = plays >= _PLAY_SHARE * len(clauses) > 0
     day = article_day(clauses, published, vocabulary, is_play=is_play)
     date_clauses(clauses, day, vocabulary)
-    games = find_games(clauses, teams, marker)
+    setting = next(
+        (c.sentence.text[m.start : m.end] for c in clauses if c.number <= 1 for m in c.marks if "=reserves" in m.terms),
+        "",
+    )
+    games = () if setting else find_games(clauses, teams, marker)
     if len(games) == 1:
         teams = tuple(sorted(games[0].teams, key=lambda team: team not in teams[:1]))
     cast = Cast(clauses, teams, marker)
-    facts = tuple(_Narrator(cast, teams, _hero(clauses, cast), marker, is_play=is_play).facts(clauses))
+    facts = tuple(_Narrator(cast, teams, _hero(clauses, cast), day, marker, is_play=is_play).facts(clauses))
     teams = teams or tuple(
         dict.fromkeys(p.team for f in facts[:2] for i in f.parts if (p := cast.people[i.person]).team)
     )
+    games = games if games or setting else games_by_deed(clauses, facts, cast.people)
     terms = _terms(clauses, facts, cast, marker)
-    account = Account(day, facts, terms, tuple(cast.people), teams, games, (), is_play or bool(games))
+    account = Account(day, facts, terms, tuple(cast.people), teams, games, (), is_play or bool(games), setting)
     return event_keys(account, marker.vocabulary)
 
 
 class _Narrator:
     """Follows a report from clause to clause, keeping in mind whom and which side it is speaking of."""
 
-    def __init__(self, cast: Cast, teams: tuple[str, ...], hero: int | None, marker: Marker, *, is_play: bool) -> None:
+    def __init__(
+        self, cast: Cast, teams: tuple[str, ...], hero: int | None, day: date, marker: Marker, *, is_play: bool
+    ) -> None:
         self._cast, self._teams, self._marker = cast, teams, marker
         self._side = teams[0] if teams else ""
         self._subjects: list[int] = []
         self._team_subject = ""
-        self._hero, self._is_play = hero, is_play
+        self._hero, self._day, self._is_play = hero, day, is_play
         self._passage = 0
+        self._is_sure = False  # Outside a game report, a subject from an earlier sentence is too unsure to say aloud.
 
     def facts(self, clauses: Sequence[Clause]) -> Iterator[Fact]:
         for index, clause in enumerate(clauses):
@@ -68,9 +78,11 @@ class _Narrator:
         teams = [mention for mention in clause.named("team") if clause.is_subject(mention)]
         has_subject = bool(shares.subjects or teams) or _has_group_subject(clause, self._marker)
         if has_subject:
+            self._is_sure = True
             self._subjects = shares.subjects
             self._team_subject = teams[0].entity.text if teams and not shares.subjects else ""
         elif opens:
+            self._is_sure = self._is_play
             self._subjects, self._team_subject = self._carried(clause, rest), ""
         elif clause.is_dateline or (self._is_play and _has_other_subject(clause)):
             self._subjects = []
@@ -88,9 +100,9 @@ class _Narrator:
             clause.day,
             round(importance, 2),
             self._ending(clause),
-            "" if has_subject else unsaid,
+            "" if has_subject or not self._is_sure else unsaid,
             clause.is_headline or clause.is_dateline,
-            clause.is_planned,
+            clause.is_planned or (clause.day is not None and clause.day > self._day),
             clause.is_dated,
         )
 
@@ -132,7 +144,8 @@ class _Narrator:
         if suffering_points(clause) and own:
             return [own] == vocabulary.roles[:1] or not self._is_play
         if self._is_play and self._hero not in (None, person):
-            return roles == {own} and person in self._subjects
+            is_teammate = self._cast.people[person].team == self._cast.people[self._hero or 0].team
+            return roles == {own} and person in self._subjects and is_teammate
         is_hero = person == self._hero
         return own in roles or (not roles and (is_hero or not self._is_play)) or (is_hero and not own)
 
@@ -164,11 +177,15 @@ def _hero(clauses: Sequence[Clause], cast: Cast) -> int | None:
 
 
 def _has_group_subject(clause: Clause, marker: Marker) -> bool:
-    groups = ("チーム", "球団", *marker.pack.words.get("group", ()))
+    """Whether the subject is a group, or a name that is neither a known person nor a team."""
+    groups = ("チーム", "球団", "高校", "氏", *marker.pack.words.get("group", ()))
     return any(
-        word.surface.endswith(groups) or (word.entity and word.entity.kind == "organisation")
+        word.surface.endswith(groups)
+        or word.subpos == "固有名詞"
+        or (word.entity and word.entity.kind in ("organisation", "title"))
         for word, particle in pairwise(clause.words)
         if particle.surface in SUBJECT_PARTICLES
+        and not (word.entity and word.entity.kind == "place" and particle.surface != "が")
     )
 
 
@@ -184,6 +201,15 @@ def _add_hints(clause: Clause, marker: Marker) -> None:
     for term, pattern, unless in marker.vocabulary.hints:
         if (found := pattern.search(clause.text)) and unless not in concepts_of(clause.marks, marker.vocabulary):
             clause.marks.append(Mark(clause.start + found.start(), clause.start + found.end(), (term,)))
+    concepts = marker.vocabulary.concepts
+    for index, mark in enumerate(clause.marks):
+        if _NUMBER_AFTER.match(clause.sentence.text, mark.end):
+            counted = [
+                f"#{term[1:]}"
+                for term in mark.terms
+                if term in concepts and (concepts[term].counts or concepts[term].gap == "amount")
+            ]
+            clause.marks[index] = mark._replace(terms=(*mark.terms, *counted))
 
 
 def _terms(clauses: Sequence[Clause], facts: Sequence[Fact], cast: Cast, marker: Marker) -> dict[str, tuple[int, ...]]:
@@ -208,10 +234,11 @@ def _fillers(clause: Clause, marker: Marker) -> Iterator[str]:
     if final_score(clause, marker):
         yield from ("=score", "=outcome")
     if "「" in clause.text and not clause.is_dateline:
-        yield "=quote"
+        yield from ("=quote", "?quote")
     if clause.entities("place"):
         yield "=place"
     yield from (f"?unit:{unit}" for unit in _UNIT.findall(clause.text))
+    yield from (f"?subject:{marker.word_term(a)}" for a, b in pairwise(clause.words) if b.surface in ("は", "が"))
     for word in clause.words:
         kind = word.entity.kind if word.entity else "name" if word.subpos == "固有名詞" else ""
         if kind in (*NAMES, "name") and kind != "person":

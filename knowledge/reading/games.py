@@ -3,22 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from knowledge.domain.pack import Pack, Team
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
 from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, Mention
-from knowledge.reading.records import Game
+from knowledge.reading.records import Fact, Game, Person
+from knowledge.reading.scores import final_score, outcome_of, runs_of, sides_of
 
-_LONGEST_TEAM = 16
-_MID_GAME = re.compile(
-    r"の(?:同点|まま|延長|場面|[\d一二三四五六七八九十初]+回)|から|で迎|[とで]リード|とし|とされ|[にと]追"
-)
+_OF_THE_OPPONENT = ("を", "に", "戦", "と")
+_NO_OTHER_SUBJECT = ("チーム", "試合", "戦", "日", "この日")
 _UNFINISHED = re.compile(r"\d回(?:表|裏|終了)|途中経過|試合中")
 _NOT_A_RESULT = re.compile(
-    r"中|へ|なるか|すれば|れば|てば|なら|たら|の[^、。]|[をに](?:目指|狙|かけ|懸け|導けず|誓|願|期待)"
+    r"中|へ|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
 )
 _GROUND = re.compile(r"\d日[・、◇,]([^\d()◇、・」\s]{2,16})|\(([^\d()・、]{2,12})\)$")
 
@@ -28,124 +28,122 @@ def teams_of(clauses: Sequence[Clause], marker: Marker) -> tuple[str, ...]:
     counts: Counter[str] = Counter()
     for clause in (clause for clause in clauses if clause.number <= 2):
         for mention in clause.named("team"):
-            if team := marker.team_id(mention.entity):
-                is_opponent = mention.link in ("戦", "を", "に", "と")
-                counts[team] += 1 if is_opponent or clause.is_dateline else 6 if clause.is_headline else 3
+            is_aside = clause.sentence.text.endswith("(", 0, mention.entity.start)  # 松坂大輔投手(西武)
+            if (team := marker.team_id(mention.entity)) and not is_aside:
+                is_minor = _is_opponent(mention, clause) or clause.is_dateline
+                counts[team] += 1 if is_minor else 6 if clause.is_headline else 3
     return tuple(team for team, _ in counts.most_common())
 
 
 def find_games(clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> tuple[Game, ...]:
-    """Scorelines are trusted first, then sentences with a score. What agrees with them may fill their gaps."""
-    if any("=reserves" in mark.terms for clause in clauses if clause.number <= 1 for mark in clause.marks):
-        return ()
-    told = [game for clause in clauses for game in _told_games(clause, clauses, teams, marker)]
+    """Scorelines are trusted first, then sentences with a score, then the headline and lead.
+
+    A later sentence with no score is too often about some other game, so it may only fill a gap in one of those.
+    """
+    told = [(game, clause) for clause in clauses for game in _told_games(clause, clauses, teams, marker)]
+    claims = [*_scorelines(clauses, marker), *(game for game, _ in told if game.score and game.teams)]
+    claims += [game for game, clause in told if not game.score and game.teams and clause.number <= 1]
     games: list[Game] = []
-    for claim in [*_scorelines(clauses, marker), *sorted(told, key=lambda game: game.score is None)]:
-        same = [i for i, game in enumerate(games) if game.day == claim.day and {*game.teams} & {*claim.teams}]
+    for claim in claims + [game for game, _ in told if game not in claims]:
+        same = [i for i, game in enumerate(games) if _may_be_one(game, claim, is_only=len(games) == 1)]
         if same:
             games[same[0]] = _completed(games[same[0]], claim)
-        else:
+        elif claim in claims:
             games.append(claim)
     if len(games) == 2 and all(game.is_draw and len(game.teams) == 1 for game in games):
         games = [replace(games[0], loser=games[1].winner)]
     if len(games) == 1:
-        games = [_with_opponent(games[0], clauses, marker)]
-    return tuple(replace(game, ground=_ground(clauses) if len(games) == 1 else "") for game in games)
+        return (replace(_with_opponent(games[0], clauses, teams, marker), ground=_ground(clauses)),)
+    return tuple(games)
 
 
-def final_score(clause: Clause, marker: Marker) -> tuple[int, int] | None:
-    """The score with which the clause says that a game ended."""
-    text = clause.text
-    scores = [score for score in SCORE.finditer(text) if not _MID_GAME.match(text, score.end())]
-    if not scores:
-        return None
-    says_score = any("=score" in mark.terms and not clause.sentence.text[mark.start].isdigit() for mark in clause.marks)
-    is_result = says_score or clause.is_dateline or any(_outcome(mark, marker) for mark in clause.marks)
-    return _runs(scores[-1]) if is_result or all(_sides(text, scores[-1], marker.pack)) else None
-
-
-def _runs(score: re.Match[str]) -> tuple[int, int]:
-    return int(score[1]), int(score[2])
-
-
-def _sides(text: str, score: re.Match[str], pack: Pack) -> tuple[str, str]:
-    """The teams on either side of a score: 阪神3-2中日, or 神3-2中."""
-    before, after = text[: score.start()].rstrip(), text[score.end() :].lstrip()
-    lengths = range(_LONGEST_TEAM, 0, -1)
-    first, second = (
-        next((team.id for name in names for team in pack.named(name) if isinstance(team, Team)), "")
-        for names in ([before[-n:] for n in lengths], [after[:n] for n in lengths])
-    )
-    initials = re.search(r"(?<!\w)[^\W\d]{1,2}$", before), re.match(r"[^\W\d]{1,2}(?!\w)", after)
-    if all(initials) and not (first and second):
-        first, second = (_by_initial(found[0], pack) if found else "" for found in initials)
-    return first, second
-
-
-def _by_initial(initial: str, pack: Pack) -> str:
-    teams = [team for team in pack.teams if team.initial == initial]
-    teams = teams or [team for team in pack.teams if team.name.startswith(initial)]
-    return teams[0].id if len(teams) == 1 else ""
+def games_by_deed(clauses: Sequence[Clause], facts: Sequence[Fact], people: Sequence[Person]) -> tuple[Game, ...]:
+    """The game that a headline tells only through a player: whoever has the win or the walk-off hit has won."""
+    for clause, fact in zip(clauses, facts, strict=True):
+        is_doubtful = any(_NOT_A_RESULT.match(clause.sentence.text, mark.end) for mark in clause.marks)
+        if not clause.is_headline or fact.is_planned or is_doubtful or not fact.day:
+            continue
+        for part in (
+            part for part in fact.parts if people[part.person].team and not part.underwent & {"=winning_deed"}
+        ):
+            if "=winning_deed" in part.did:
+                return (Game(fact.day, people[part.person].team, ""),)
+            if "=losing_deed" in part.did:
+                return (Game(fact.day, "", people[part.person].team),)
+    return ()
 
 
 def _scorelines(clauses: Sequence[Clause], marker: Marker) -> Iterator[Game]:
     for clause in clauses:
         for score in SCORE.finditer(clause.text):
-            (first, second), runs = _sides(clause.text, score, marker.pack), _runs(score)
+            first, second = sides_of(clause.text, score, marker.pack)
             if first and second and first != second and clause.day and not _UNFINISHED.search(clause.text):
-                winner, loser = (first, second) if runs[0] >= runs[1] else (second, first)
-                yield Game(clause.day, winner, loser, (max(runs), min(runs)), is_draw=runs[0] == runs[1])
+                yield _by_score(clause.day, first, second, runs_of(score))
+
+
+def _by_score(day: date, team: str, other: str, runs: tuple[int, int]) -> Game:
+    winner, loser = (team, other) if runs[0] >= runs[1] else (other, team)
+    return Game(day, winner, loser, (max(runs), min(runs)), is_draw=runs[0] == runs[1])
 
 
 def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> Iterator[Game]:
-    if clause.day is None or clause.is_planned:
+    """A game with no team is a score that belongs to whichever game the article is about."""
+    score = final_score(clause, marker)
+    outcomes = [(mark, outcome) for mark in clause.marks if (outcome := outcome_of(mark, marker))]
+    if clause.day is None or clause.is_planned or not (score or outcomes):
         return
-    runs = final_score(clause, marker)
-    mentions = [
-        m for c in clauses if c.sentence is clause.sentence and c.start <= clause.start for m in c.named("team")
-    ]
-    for mark in clause.marks:
-        outcome = _outcome(mark, marker)
-        if not outcome or (runs and (runs[0] == runs[1]) != (outcome == "=draw")):
+    runs = runs_of(score) if score else None
+    so_far = [other for other in clauses if other.sentence is clause.sentence and other.start <= clause.start]
+    mentions = [(mention, _is_opponent(mention, other)) for other in so_far for mention in other.named("team")]
+    opponents = [marker.team_id(mention.entity) for mention, is_opponent in mentions if is_opponent]
+    if runs and not outcomes and clause.is_headline and opponents[-1:] == list(teams[1:]) != []:
+        yield _by_score(clause.day, teams[0], teams[1], runs)  # 広島に4-3 puts the subject's runs first.
+    for mark, outcome in outcomes:
+        if (
+            (runs[0] == runs[1]) != (outcome == "=draw")
+            if runs
+            else _NOT_A_RESULT.match(clause.sentence.text, mark.end)
+        ):
             continue
-        if not runs and (clause.number > 1 or _NOT_A_RESULT.match(clause.sentence.text, mark.end)):
-            continue
-        subject = _subject(clause, mark, mentions)
+        subject = _subject(clause, mark, [mention for mention, is_opponent in mentions if not is_opponent])
         team = marker.team_id(subject.entity) if subject else _implied_team(clause, teams, scored=bool(runs))
-        others = [
-            marker.team_id(m.entity)
-            for m in mentions
-            if m.link in ("を", "に", "戦", "と", "との") and m is not subject
-        ]
-        other = next((other for other in reversed(others) if other != team), "")
-        if team:
+        other = next((other for other in reversed(opponents) if team not in ("", other)), "")
+        if team or (runs and not subject):
             winner, loser = (other, team) if outcome == "=lose" else (team, other)
             yield Game(clause.day, winner, loser, (max(runs), min(runs)) if runs else None, outcome == "=draw")
 
 
-def _outcome(mark: Mark, marker: Marker) -> str:
-    concepts = {wider for term in mark.terms for wider in marker.vocabulary.lineage(term.replace("#", "="))}
-    return "" if mark.negated else next((term for term in ("=draw", "=lose", "=win") if term in concepts), "")
+def _is_opponent(mention: Mention, clause: Clause) -> bool:
+    """A headline drops the を of 中日を下す."""
+    is_beaten = any(mark.start == mention.entity.end and "?beats" in mark.terms for mark in clause.marks)
+    return is_beaten or mention.link in _OF_THE_OPPONENT
 
 
 def _subject(clause: Clause, mark: Mark, mentions: list[Mention]) -> Mention | None:
     """Whose outcome it is: 阪神が勝った, 阪神の勝利, 中日を下した阪神, or a headline's 阪神、快勝."""
-    before = [m for m in mentions if m.entity.end <= mark.start]
     for mention in mentions:
-        between = clause.sentence.text[mark.end : mention.entity.start]
-        if mention.entity.start >= mark.end and between in ("た", "した"):
+        if clause.sentence.text[mark.end : mention.entity.start] in ("た", "した"):
             return mention
+    before = [mention for mention in mentions if mention.entity.end <= mark.start]
     if before and before[-1].link == "の" and before[-1].end == mark.start:
         return before[-1]
-    subjects = [m for m in before if m.link in SUBJECT_PARTICLES or (clause.is_headline and m.link in ("", "、"))]
-    return subjects[-1] if subjects else None
+    return next((mention for mention in reversed(before) if clause.is_subject(mention)), None)
 
 
 def _implied_team(clause: Clause, teams: tuple[str, ...], *, scored: bool) -> str:
-    """A result with no subject is the main team's, unless the clause has some other subject."""
-    has_subject = any(word.surface == "が" and word.subpos == "格助詞" for word in clause.words)
-    names_person = any(clause.is_subject(mention) for mention in clause.named("person"))
-    return teams[0] if teams and not has_subject and not names_person and (scored or clause.is_headline) else ""
+    """A result with no subject is the main team's, unless the sentence has some other subject."""
+    start = clause.start if clause.is_headline else 0
+    words = [word for word in clause.sentence.words if start <= word.start < clause.end]
+    subjects = [word for word, particle in pairwise(words) if particle.surface in ("は", "が") and word.pos != "助詞"]
+    has_subject = any(not word.surface.endswith(_NO_OTHER_SUBJECT) for word in subjects)
+    names_person = any(mention.link in SUBJECT_PARTICLES for mention in clause.named("person"))
+    is_persons = clause.is_headline and any(clause.is_subject(mention) for mention in clause.named("person"))
+    is_safe = not (has_subject or names_person or is_persons) and (scored or clause.is_headline)
+    return teams[0] if teams and is_safe else ""
+
+
+def _may_be_one(game: Game, claim: Game, *, is_only: bool) -> bool:
+    return game.day == claim.day and (bool({*game.teams} & {*claim.teams}) or (is_only and not claim.teams))
 
 
 def _completed(game: Game, claim: Game) -> Game:
@@ -156,9 +154,10 @@ def _completed(game: Game, claim: Game) -> Game:
     return game if winner == loser else replace(game, winner=winner, loser=loser, score=game.score or claim.score)
 
 
-def _with_opponent(game: Game, clauses: Sequence[Clause], marker: Marker) -> Game:
-    """In a report of one game, the only other team of the day is the opponent."""
-    others = {marker.team_id(m.entity) for c in clauses if c.day == game.day for m in c.named("team")} - {*game.teams}
+def _with_opponent(game: Game, clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> Game:
+    """In a report of one game with its score, the only other team of the day is the opponent."""
+    named = {marker.team_id(m.entity) for clause in clauses if clause.day == game.day for m in clause.named("team")}
+    others = ({*teams} if len(teams) == 2 else named) - {"", *game.teams}
     if len(game.teams) == 2 or len(others) != 1 or not game.score:
         return game
     other = others.pop()

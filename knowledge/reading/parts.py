@@ -79,7 +79,11 @@ class Shares:
                 mention.link in ("から", "を") or (mention.link == "の" and self._is_target(mention))
             ):
                 self._underwent[person].append(mark)
-            elif mention.link in ("", "、") and not subjects and mark not in self._possessed:
+            elif (
+                mention.link in ("", "、")
+                and (not subjects or self._is_gapped(mention))
+                and mark not in self._possessed
+            ):
                 self._did[person].append(mark)
 
     def _subjects_at(self, position: int) -> list[int]:
@@ -89,6 +93,10 @@ class Shares:
             (m for m, _ in reversed(subjects) if m.entity.start <= position), subjects[0][0] if subjects else None
         )
         return [person for mention, person in subjects if last and mention.end == last.end]
+
+    def _is_gapped(self, mention: Mention) -> bool:
+        """阪神は伊藤、中日は柳が先発する: the first name shares the second one's predicate."""
+        return mention.link == "、" and self._clause.sentence.text.endswith(("は", "が"), 0, mention.entity.start)
 
     def _is_target(self, mention: Mention) -> bool:
         """荘司のカットボールを: the object is this person's, and is no deed of theirs."""

@@ -1,6 +1,9 @@
 """What is known of an article once it has been read. People and facts are referred to by their index."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from datetime import date
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -13,6 +16,10 @@ class Person(Struct, frozen=True, array_like=True, gc=False):
     full_name: str
     team: str = ""
     role: str = ""
+
+    @property
+    def aliases(self) -> set[str]:
+        return {self.surname, self.full_name, self.full_name.replace(self.surname, "").strip("・.")} - {""}
 
 
 class Part(Struct, frozen=True, array_like=True, gc=False):
@@ -45,6 +52,12 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
     is_planned: bool = False
     is_dated: bool = False  # Whether the text itself names the day.
 
+    def part_of(self, person: int) -> Part | None:
+        for part in self.parts:
+            if part.person == person:
+                return part
+        return None
+
 
 class Game(Struct, frozen=True, array_like=True, gc=False):
     """A finished game between teams of the pack. The winner comes first; a report may name only one side."""
@@ -65,6 +78,7 @@ class Account(Struct, frozen=True, array_like=True, gc=False):
     """An article's facts. `terms` gives, for each term, the facts that hold it.
 
     `teams` are those that the article is about, the main one first. `is_play` tells a game report from other news.
+    `setting` is the word, such as 2軍, which shows that the games are not those of the first team.
     """
 
     day: date
@@ -75,3 +89,16 @@ class Account(Struct, frozen=True, array_like=True, gc=False):
     games: tuple[Game, ...]
     events: tuple[str, ...]
     is_play: bool
+    setting: str = ""
+
+    def has(self, fact: int, term: str) -> bool:
+        return fact in self.terms.get(term, ())
+
+    def facts_with(self, terms: Iterable[str]) -> list[int]:
+        return sorted({index for term in terms for index in self.terms.get(term, ())})
+
+    def passage(self, fact: int) -> range:
+        """The clauses that share a fact's sentence and subject."""
+        facts, number = self.facts, self.facts[fact].passage
+        key = attrgetter("passage")
+        return range(bisect_left(facts, number, key=key), bisect_right(facts, number, key=key))

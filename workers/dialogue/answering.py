@@ -9,7 +9,7 @@ from knowledge.matching.passages import is_repeat, lead, marks_of, passages
 from knowledge.matching.results import Result, asks_result, find_result
 from knowledge.matching.scoring import Match
 from knowledge.matching.search import Search
-from knowledge.questions.records import Name, Question
+from knowledge.questions.records import Name, Need, Question
 from knowledge.topics import Interests
 from workers.dialogue.records import Focus, Kind, Reply, Source
 from workers.dialogue.wording import MAX_CHARS, Wording
@@ -34,6 +34,8 @@ class Answering:
             return reply
         if not question.has_subject and not within and not question.needs:
             return self.latest(question)
+        if asks_result(question) and question.teams and (off := self._called_off(question)):
+            return off
         within = within or self._latest_game(question)
         matches = self._search.answers(question, within)
         if not matches or (asks_result(question) and question.teams and not self._is_news(question, matches[0])):
@@ -127,9 +129,7 @@ class Answering:
         )
         day = question.day or next((entry.account.day for entry in within), None)
         result = find_result(self._scope, teams, day) if teams else None
-        if result is None or (
-            question.gap in ("how", "what") and not question.concepts and self._has_later_news(result, question)
-        ):
+        if result is None or (day is None and self._is_superseded(result, question, teams[0])):
             return None
         if question.gap == "where":
             return self._ground(question, result)
@@ -144,6 +144,15 @@ class Answering:
             "answer", text, replace(question, teams=teams, side=side), told, result.reports, why="game: its result"
         )
 
+    def _called_off(self, question: Question) -> Reply | None:
+        asked = Question(question.teams, needs=(Need("concept", ("=called_off",)),), day=question.day)
+        newest = self._scope.newest(f"@{question.teams[0]}", 1)
+        for match in self._search.answers(asked)[:1]:
+            if question.day or match.entry.day_published >= newest[0].day_published:
+                kind: Kind = "related" if question.gap == "amount" else "answer"
+                return self.reply(kind, self._wording.fact(match), question, [match], why="game: called off")
+        return None
+
     def _ground(self, question: Question, result: Result) -> Reply | None:
         for entry in result.reports:
             for game in (game for game in entry.account.games if game.ground):
@@ -153,20 +162,31 @@ class Answering:
                 )
         return None
 
-    def _has_later_news(self, result: Result, question: Question) -> bool:
-        newest = self._scope.newest(f"@{result.game.teams[0] if not question.teams else question.teams[0]}", 1)[0]
-        return question.day is None and (newest.account.day - result.game.day).days > 3
+    def _is_superseded(self, result: Result, question: Question, team: str) -> bool:
+        """A later game may be reported without its result. And days after a game, どうなった means other news."""
+        later = [
+            e.account
+            for e in self._scope.newest(f"@{team}", 8)
+            if e.account.day > result.game.day and team in e.account.teams
+        ]
+        is_open = question.gap in ("how", "what", "") and not question.concepts
+        return any(
+            (account.is_play and not account.setting and not account.facts[0].is_planned and "=play" in account.terms)
+            or "=called_off" in account.terms
+            or (is_open and (account.day - result.game.day).days > 3)
+            for account in later
+        )
 
     def _is_news(self, question: Question, match: Match) -> bool:
         """With no game to tell, どうなった may still be answered by other news, but 勝った？ may not."""
-        if question.gap in ("how", "what") and not question.concepts:
+        if question.gap in ("how", "what", "") and not question.concepts:
             return not match.entry.account.is_play or not question.day
         return question.gap == "where"
 
     def _latest_game(self, question: Question) -> Sequence[Entry]:
         """阪神の先発は？ means the latest game's, and must not be answered from an earlier one."""
         vocabulary = self._search.vocabulary
-        is_routine = all(need.kind in ("concept", "verb") for need in question.needs) and question.gap != "when"
+        is_routine = all(need.kind in ("concept", "verb", "soft") for need in question.needs) and question.gap != "when"
         is_play = any(vocabulary.is_a(term, "=play") for term in question.concepts)
         if (
             question.day
@@ -206,7 +226,7 @@ class Answering:
     def _tell(self, question: Question, matches: Sequence[Match]) -> Reply:
         best = matches[0]
         same_day = [match for match in matches if match.entry.account.day == best.entry.account.day]
-        stage = "exact" if best.is_exact else "words" if len(question.needs) >= 4 and best.coverage < 0.9 else "partial"
+        stage = "exact" if best.is_exact else "words" if question.is_long and best.coverage < 0.9 else "partial"
         why = f"{stage}: {best.coverage:.0%} of the question is met, best of {len(matches)} facts"
         stories = [match.entry for match in same_day if {*match.entry.account.events} & {*best.entry.account.events}]
         if question.gap == "who" and (everyone := self._everyone(question, same_day)):
@@ -224,7 +244,10 @@ class Answering:
             and not m.entry.account.facts[m.fact].is_headline
         ]
         chosen = self._fitting([best, *others], 2)
-        return self.reply("answer", self._joined(chosen), question, chosen, stories, why=why)
+        in_full = question.is_long or question.gap in ("which", "what", "manner", "why", "where", "how", "when")
+        return self.reply(
+            "answer", self._joined(chosen, in_full=in_full and len(chosen) == 1), question, chosen, stories, why=why
+        )
 
     def _everyone(self, question: Question, matches: Sequence[Match]) -> list[Match]:
         """誰がホームランを打った has as many answers as there were home runs; 誰が先発した has one."""
@@ -256,8 +279,8 @@ class Answering:
                 chosen.append(match)
         return sorted(chosen, key=lambda match: (match.entry is not chosen[0].entry, match.fact))
 
-    def _joined(self, matches: Sequence[Match]) -> str:
-        sentences = [self._wording.fact(matches[0])]
+    def _joined(self, matches: Sequence[Match], *, in_full: bool = False) -> str:
+        sentences = [self._wording.fact(matches[0], in_full=in_full)]
         for match in matches[1:]:
             sentence = self._wording.fact(match, dated=False)
             sentences.append(

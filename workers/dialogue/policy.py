@@ -27,8 +27,9 @@ class Dialogue:
         self._pack, self._index = pack, index
         marker = Marker(pack)
         self._vocabulary = marker.vocabulary
-        self.questions = QuestionReader(Analyser(pack), marker)
-        self.questions.analyse("")  # Loads the analyser now, so that the first question does not wait for it.
+        self._analyser = Analyser(pack)
+        self.questions = QuestionReader(self._analyser, marker)
+        self._analyser.question("")  # Loads its model now, so that the first question does not wait for it.
 
     def respond(
         self,
@@ -39,14 +40,14 @@ class Dialogue:
         teams: Sequence[str] = (),
     ) -> Reply:
         """Reply to a message. `history` is oldest first. Small talk comes back with no text, for the generator."""
-        sentence = self.questions.analyse(utterance.text)
+        scope = self._index.scope(feeds, utterance.at)
+        sentence = self.questions.analyse(utterance.text, scope)
         question = self.questions.read(sentence, utterance.at)
         focus = thread_of(utterance, history)
         path = route(question, sentence.text, in_thread=focus is not None)
         if path == "chat":
             topics = [(team, "") for team in (*question.teams, *(name.team for name in question.names)) if team]
             return Reply("chat", "", why="small talk", focus=Focus(topics=tuple(topics)) if topics else None)
-        scope = self._index.scope(feeds, utterance.at)
         stories = [entry for key in (focus.stories if focus else ()) if (entry := scope.entry(key))]
         answering = self._answering(scope, history, teams, focus)
         if path != "question":
@@ -68,8 +69,9 @@ class Dialogue:
         self, name: str, *, at: datetime, feeds: frozenset[str] | None = None, teams: Sequence[str] = ()
     ) -> Reply:
         """The latest news of a team or a player, or with no name of the channel's teams."""
-        question = replace(self.questions.read(self.questions.analyse(name), at), gap="how")
-        answering = self._answering(self._index.scope(feeds, at), (), teams)
+        scope = self._index.scope(feeds, at)
+        question = replace(self.questions.read(self.questions.analyse(name, scope), at), gap="how")
+        answering = self._answering(scope, (), teams)
         is_team = bool(question.teams) and not question.names and not question.needs
         return answering.latest(question) if is_team or not name.strip() else answering.answer(question)
 
@@ -109,13 +111,14 @@ class Dialogue:
 
     def explain(self, text: str, *, at: datetime, feeds: frozenset[str] | None = None) -> list[str]:
         """How a question is read, and the facts that compete to answer it."""
-        sentence = self.questions.analyse(text)
+        scope = self._index.scope(feeds, at)
+        sentence = self.questions.analyse(text, scope)
         question = self.questions.read(sentence, at)
         lines = [
             f"frame: {f.predicate}({', '.join(f'{a.case} {a.text}' for a in f.arguments)})" for f in sentence.frames
         ]
         lines += [f"route: {route(question, sentence.text, in_thread=False)}", f"question: {question}"]
-        for match in Search(self._index.scope(feeds, at), self._vocabulary).matches(question)[:8]:
+        for match in Search(scope, self._vocabulary).candidates(question)[:8]:
             fact = match.entry.account.facts[match.fact].text
             lines.append(f"candidate: score {match.score:.2f}, coverage {match.coverage:.2f}, {match.entry.id}: {fact}")
         return lines

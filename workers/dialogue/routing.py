@@ -12,12 +12,15 @@ _LONG_QUESTION = 4  # Needs. So many describe a fact, even beside a word such as
 def route(question: Question, text: str, *, in_thread: bool) -> Route:
     cues = question.cues
     is_specific = question.has_subject or bool(question.concepts)
-    if not question.names and not question.teams and all(need.kind == "verb" for need in question.needs):
+    if not question.names and not question.teams and not question.firm_needs:
         if "detail" in cues:
             return "detail"
         if "more" in cues and "personal" not in cues and (in_thread or len(text) <= 6) and not question.day:
             return "more"
-    if "personal" in cues and not (len(question.needs) >= _LONG_QUESTION and question.gap and question.has_subject):
+    is_personal = "personal" in cues or (
+        "everyday" in cues and not (question.teams or question.names or (question.day and question.concepts))
+    )
+    if is_personal and not (question.is_long and question.gap and question.has_subject):
         return "chat"
     if not _is_asked(question, text):
         return "chat"
@@ -27,7 +30,7 @@ def route(question: Question, text: str, *, in_thread: bool) -> Route:
         question.gap or question.day or not cues.isdisjoint(("day_before", "day_after", "other_side"))
     )
     wants_a_fact = question.gap in ("who", "amount", "when", "where", "which") and any(
-        n.kind != "verb" for n in question.needs
+        n.kind != "soft" for n in question.needs
     )
     return (
         "question"
@@ -43,7 +46,7 @@ def _is_asked(question: Question, text: str) -> bool:
     if question.gap and "bare" not in cues:
         return len(text) <= 3 * _SHORT and "musing" not in cues
     is_short = len(text) <= _SHORT and not text.endswith("!")
-    is_plain = "past" in cues and bool(question.teams or question.names) and bool(question.concepts)
+    is_plain = "plain" in cues and bool(question.teams or question.names) and bool(question.concepts)
     return ("asks" in cues and len(text) <= 2 * _SHORT) or (
         is_short and ("bare" in cues or is_plain) and "musing" not in cues
     )

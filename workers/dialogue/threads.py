@@ -78,7 +78,7 @@ def _with_predicate(question: Question, before: Question) -> Question:
     is_same_kind = bool(question.names) == bool(before.names)
     if not is_same_kind and (before.names or before.gap == "who" or question.names):
         return replace(question, gap="how", day=question.day or before.day)
-    asked = tuple(need for need in before.needs if need.kind in ("concept", "verb"))
+    asked = tuple(need for need in before.needs if need.kind in ("concept", "verb", "soft"))
     return replace(
         question,
         needs=question.needs + asked,

@@ -7,7 +7,6 @@ from datetime import date, datetime
 from knowledge.domain.pack import Pack
 from knowledge.index import Entry
 from knowledge.language.days import fans_day
-from knowledge.matching.passages import passage_of
 from knowledge.matching.scoring import Match
 from knowledge.reading.records import Fact, Game, Person
 
@@ -53,10 +52,13 @@ class Wording:
         teams = "対".join(map(self.team, game.teams))
         return f"{self.day(game.day)}の{teams}の試合は、{game.ground}で行われました。"
 
-    def fact(self, match: Match, room: int = MAX_CHARS, *, dated: bool = True) -> str:
-        """The match as a polite sentence of at most `room` characters, led by its date unless that is today."""
+    def fact(self, match: Match, room: int = MAX_CHARS, *, dated: bool = True, in_full: bool = False) -> str:
+        """The match as a polite sentence of at most `room` characters, led by its date unless that is today.
+
+        `in_full` takes as much of the sentence as fits, for an answer that may lie in any of its clauses.
+        """
         when = self._when(match) if dated else ""
-        return when + _sentences(match, room - len(when))
+        return when + _sentences(match, room - len(when), in_full=in_full)
 
     def roll_call(self, matches: Sequence[Match], deed: str) -> str:
         names = "、".join(dict.fromkeys(match.person.name for match in matches if match.person))
@@ -70,15 +72,24 @@ class Wording:
         fact = account.facts[match.fact]
         day = fact.day if fact.day and not fact.is_planned and account.is_play else account.day
         quoted = [account.facts[index].text for index in match.facts if not account.facts[index].is_headline]
+        if account.setting and account.is_play and not any(account.setting in text for text in quoted):
+            return f"{self.day(day)}の{account.setting}の記事では、"
         if day == self._today or (
             day.year == self._today.year and any(f"{day.month}月{day.day}日" in text for text in quoted)
         ):
             return ""
-        is_of_game = account.is_play and fact.day and not fact.is_headline and not fact.is_planned and not fact.is_dated
-        return f"{self.day(day)}の試合では、" if is_of_game else f"{self.day(account.day)}の記事では、"
+        is_of_game = (
+            (account.games or account.has(match.fact, "=play"))
+            and account.is_play
+            and fact.day
+            and not fact.is_headline
+            and not fact.is_planned
+            and not fact.is_dated
+        )
+        return f"{self.day(day)}の試合では、" if is_of_game else f"{self.day(match.entry.day_published)}の記事では、"
 
 
-def _sentences(match: Match, room: int) -> str:
+def _sentences(match: Match, room: int, *, in_full: bool) -> str:
     account = match.entry.account
     facts = account.facts
     if facts[match.fact].is_headline:
@@ -86,19 +97,24 @@ def _sentences(match: Match, room: int) -> str:
         text = " ".join(fact.text for fact in facts if fact.is_headline and fact.sentence == sentence)
         return _quoted(_LABEL.sub("", text), room, "と報じられています。")
     needed = [index for index in match.facts if not facts[index].is_headline]
-    whole = sorted({*needed, *(i for i in passage_of(account, match.fact) if not facts[i].is_headline)})
+    whole = sorted({*needed, *(i for i in account.passage(match.fact) if not facts[i].is_headline)})
     same_sentence = [index for index in needed if facts[index].sentence == facts[match.fact].sentence]
-    for indices, limit in (
-        (whole, min(room, _COMFORTABLE)),
-        (needed, room),
-        (same_sentence, room),
-        ([match.fact], room),
-    ):
+    choices = [(whole, min(room, _COMFORTABLE)), (needed, room), (same_sentence, room), ([match.fact], room)]
+    if in_full:
+        choices[:0] = [(sorted({*needed, *window}), room) for window in _windows(facts, match.fact)]
+    for indices, limit in choices:
         text = _spoken(facts, indices)
         for wording in (text, _ANY_ASIDE.sub("", text)):
             if len(wording) <= limit:
                 return wording
     return _shortened(facts[match.fact], room)
+
+
+def _windows(facts: Sequence[Fact], index: int) -> list[range]:
+    """The runs of clauses around one in its sentence, the longest first. What follows counts for more."""
+    own = [i for i, fact in enumerate(facts) if fact.sentence == facts[index].sentence and not fact.is_headline]
+    runs = [range(start, end + 1) for start in own for end in own if index - 4 <= start <= index <= end <= index + 4]
+    return sorted(runs, key=lambda run: (-len(run), -run.stop))
 
 
 def _spoken(facts: Sequence[Fact], indices: Sequence[int]) -> str:
@@ -130,7 +146,7 @@ def _shortened(fact: Fact, room: int) -> str:
 
 def _quoted(text: str, room: int, closing: str, *, keep_end: bool = False) -> str:
     text = text.replace("「", "『").replace("」", "』")
-    most = max(1, room - len(closing) - 2)
+    most = max(1, room - len(closing) - 4)
     if len(text) > most:
         # A cut inside a number would make another number.
         text = (

@@ -1,0 +1,79 @@
+"""What ranks the facts that meet the same needs: exact frames and words, importance, and how much they tell."""
+
+from functools import lru_cache
+
+from knowledge.questions.records import Question
+from knowledge.reading.records import Account, Part
+
+_OPEN_GAPS = ("", "how", "what", "manner")
+_OUTCOMES = {"=outcome", "=win", "=lose", "=draw", "=score"}
+
+
+def matched_patterns(question: Question, account: Account, index: int) -> list[int]:
+    """Which of the question's P-A patterns the fact has, by their place in order of importance."""
+    return [rank for rank, pattern in enumerate(question.patterns) if account.has(index, pattern)]
+
+
+def merit(question: Question, account: Account, index: int, person: int | None, *, about_play: bool) -> float:
+    part = None if person is None else account.facts[index].part_of(person)
+    of_person = _merit_of_part(question, account, index, part) if part else 0.0
+    return _likeness(question, account, index) + of_person + _prominence(question, account, index, part, about_play)
+
+
+def _likeness(question: Question, account: Account, index: int) -> float:
+    literal = [term for need in question.needs if need.terms[0][0] == "=" for term in need.literal]
+    subjects = [f"?subject:{need.terms[0]}" for need in question.needs if need.kind == "name"]
+    return (
+        sum(0.08 / (1 + rank) for rank in matched_patterns(question, account, index))
+        + 0.08 * sum(account.has(index, term) for term in literal) / max(1, len(literal))
+        + (0.35 if question.is_long else 0.06) * _shared_letters(question, account, index)
+        + 0.05 * any(account.has(index, term) for term in question.counts[:1])
+        + 0.06 * any(account.has(index, term) for term in subjects)
+    )
+
+
+def _shared_letters(question: Question, account: Account, index: int) -> float:
+    """The share of the question's pairs of letters that the fact's sentence has. It rewards whole compounds."""
+    pairs, facts = _pairs(question.text), account.facts
+    near = facts[max(0, index - 3) : index + 4] if question.is_long else facts[index : index + 1]
+    text = "".join(fact.text for fact in near if fact.sentence == facts[index].sentence)
+    return sum(pair in text for pair in pairs) / max(1, len(pairs))
+
+
+@lru_cache(maxsize=16)
+def _pairs(text: str) -> frozenset[str]:
+    pairs = (text[start : start + 2] for start in range(len(text) - 1))
+    return frozenset(pair for pair in pairs if not all("ぁ" <= letter <= "ん" for letter in pair))
+
+
+def _merit_of_part(question: Question, account: Account, index: int, part: Part) -> float:
+    is_open = question.gap in _OPEN_GAPS and account.is_play and not question.is_long
+    value = 0.05 * part.is_subject + (0.04 if is_open else 0.005) * _richness(account, index, part.person)
+    if question.gap == "who":
+        value += 0.1 * any(not part.did.isdisjoint(need.terms) for need in question.firm_needs)
+        value += 0.1 * (question.gap_stance == "underwent" and bool(part.underwent))
+    return value
+
+
+def _richness(account: Account, index: int, person: int) -> int:
+    """How many of the person's figures and plays the whole passage has, up to a point."""
+    parts = [account.facts[other].part_of(person) for other in account.passage(index)]
+    terms = {term for part in parts if part for term in part.did | part.underwent}
+    figures = sum(term[0] == "#" and term not in ("#inning", "#order") for term in terms)
+    return min(5, figures + len(terms & {"=play", "=scoring", "=decisive"}))
+
+
+def _prominence(question: Question, account: Account, index: int, part: Part | None, about_play: bool) -> float:
+    """A report puts its news in its lead. Headlines, background and plans answer only for want of better."""
+    fact = account.facts[index]
+    value = 0.03 * min(fact.importance, 1.0) - 0.1 * fact.is_headline
+    if question.gap == "when" and "past" not in question.cues:
+        value += 0.4 * (fact.day is not None and fact.day > account.day)
+    if question.is_long:
+        return value
+    is_open = question.gap in _OPEN_GAPS and not about_play
+    wants_result = not _OUTCOMES.isdisjoint(question.concepts) or (is_open and not part and not question.concepts)
+    value += 0.1 * (is_open and account.has(index, "=news")) + 0.1 * (fact.sentence == 1 and not about_play)
+    value += wants_result * (0.08 * account.has(index, "=outcome") + 0.12 * account.has(index, "=score"))
+    is_earlier = question.day is None and (fact.day is None or fact.day < account.day)
+    return value - 0.12 * is_earlier - 0.06 * (fact.is_planned and "upcoming" not in question.cues)

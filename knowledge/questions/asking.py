@@ -1,0 +1,67 @@
+"""Whether a message asks, and for what."""
+
+import re
+from collections.abc import Sequence
+
+from knowledge.language.marks import Mark
+from knowledge.language.numbers import SCORE
+from knowledge.language.vocabulary import Vocabulary
+from knowledge.questions.needs import asks_number
+from knowledge.questions.records import Need
+
+_GAPS = ("why", "who", "where", "when", "amount", "which", "manner", "what", "how")  # The first that is present wins.
+_QUESTION_END = re.compile(
+    r"(?:[ただてるいなす]ん(?:や|だ|です|の)?|[たるい]の|[たる]か|かな|かね|かい|って|は)[ー〜.。、 ]*$"
+)
+_PLAIN_PAST = re.compile(r"[っしんいけれめ][ただ][.。 ]*$")
+_PAST = re.compile(r"[ただ](?:ん|の|っけ|か|[?。]|$)")
+_UNIT = re.compile(r"何([^\W\dぁ-ん])")
+
+
+def manner_of(text: str) -> set[str]:
+    """Cues from the message's ending, since fans drop the question mark. 中野は and 阪神のスコア are bare."""
+    body = text.rstrip("?!。、.ー ")
+    is_bare = body.endswith(("は", "って", "も")) or not "ぁ" <= body[-1:] <= "ん"
+    found = {"asks": _QUESTION_END.search(text), "plain": _PLAIN_PAST.search(text), "past": _PAST.search(text)}
+    return {cue for cue, is_so in (found | {"bare": is_bare}).items() if is_so}
+
+
+def gap_of(
+    text: str, marks: Sequence[Mark], cues: set[str], needs: Sequence[Need], vocabulary: Vocabulary
+) -> tuple[str, tuple[str, ...]]:
+    """What the question asks for and, if that is an amount, the terms that would give it, the best first."""
+    concepts = [need.terms[0] for need in needs if need.terms[0] in vocabulary.concepts]
+    if asked := [mark for mark in marks if asks_number(text, mark)]:
+        return "amount", tuple(term for term in asked[-1].terms if term[0] == "#")
+    if "=score" in concepts and cues.isdisjoint(("who", "why", "when")) and not SCORE.search(text):
+        return "amount", ("=score",)
+    units = tuple(f"?unit:{unit}" for unit in _UNIT.findall(text))
+    wants_any_amount = any("?amount" in mark.terms and text[mark.start] not in "0123456789一二三" for mark in marks)
+    is_amount = wants_any_amount or (bool(units) and cues.isdisjoint(("when", "which", "who")))
+    stated = next((gap for gap in _GAPS if (is_amount if gap == "amount" else gap in cues)), "")
+    gap = _settled(stated, _implied(needs, cues, vocabulary), cues)
+    if gap != "amount":
+        return gap, ()
+    countable = (term for concept in reversed(concepts) for term in _countable(concept, vocabulary))
+    return gap, units if units and not wants_any_amount else (*(f"#{term[1:]}" for term in countable), *units)
+
+
+def _implied(needs: Sequence[Need], cues: set[str], vocabulary: Vocabulary) -> str:
+    """先発は？ asks who, and 球数は？ how many. The last concept is the one asked about."""
+    concepts = [need for need in needs if need.terms[0] in vocabulary.concepts]
+    firm = [need for need in concepts if need.kind == "concept" and not vocabulary.is_a(need.terms[0], "=outcome")]
+    gaps = [vocabulary.concepts[need.terms[0]].gap for need in firm[-1:] + [n for n in concepts if n.kind == "soft"]]
+    return next((gap for gap in gaps if gap and (gap != "which" or ("other_side" in cues and not firm))), "")
+
+
+def _settled(stated: str, implied: str, cues: set[str]) -> str:
+    if (stated, implied) in (("what", "amount"), ("how", "amount"), ("which", "what"), ("where", "what")):
+        return implied
+    return stated or (implied if cues & {"bare", "request"} else "")
+
+
+def _countable(concept: str, vocabulary: Vocabulary) -> list[str]:
+    """The nearest concepts that have numbers: 年俸 is counted as money, and 打つ in hits and home runs."""
+    counted = [term for term in vocabulary.lineage(concept) if vocabulary.concepts[term].counts]
+    narrower = [term for term, other in vocabulary.concepts.items() if other.counts and vocabulary.is_a(term, concept)]
+    return counted[:1] or narrower or [concept]
