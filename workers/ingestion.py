@@ -15,7 +15,6 @@ from knowledge.domain.pack import load_pack
 from knowledge.feeds.discovery import discover, read_source
 from knowledge.feeds.fetching import Network, open_fetcher
 from knowledge.feeds.pages import Pages
-from knowledge.feeds.schedule import feed_name
 from knowledge.feeds.selection import select
 from knowledge.feeds.urls import admin_url
 from knowledge.stories import Reader
@@ -70,7 +69,7 @@ class Ingestion:
     def ingest(self, source: str, now: datetime, progress: Progress | None = None) -> Summary:
         """Import a file or an address once, for every server. Raises `GaiyaError` if it cannot be read at all."""
         url, document = read_source(source, now, self._network)
-        feed = feed_name(url) if url and self._feeds.is_operators(feed_name(url)) else IMPORTS
+        feed = self._feeds.operators_feed_at(url) or IMPORTS
         summary = self._shelver.shelve(feed, document, now, first_fetch=True, progress=progress)
         if url and summary.teasers:
             asyncio.run(self._read_pages(feed, summary.teasers, now))

@@ -107,6 +107,11 @@ class FeedStore:
     def is_operators(self, feed: str) -> bool:
         return bool(self._redis.sismember(keys.OPERATOR_FEEDS, feed))
 
+    def operators_feed_at(self, url: str) -> str | None:
+        """The operator's feed that is polled at this address, if there is one."""
+        there = (state.feed for state in self.states() if url == (state.found or state.url))
+        return next(filter(self.is_operators, there), None)
+
     def claim(self, now: datetime) -> FeedState | None:
         """The feed that has been due longest. No other worker gets it until it is saved or the claim lapses."""
         record = self._claim_script([keys.FEEDS, keys.FEEDS_DUE], [now.timestamp(), (now + CLAIM).timestamp()])

@@ -145,9 +145,12 @@ def test_importing_again_corrects_text_and_time(room):
     assert (+summary.counts, room.texts(), room.only_story().article.published) == ({"edited": 1}, {CORRECTED}, EVENING)
 
 
-def test_importing_the_operators_feed_does_not_store_it_twice(room):
-    room.publish(item(*TIGERS))
-    assert +room.ingestion.ingest(room.site.url("/feed"), room.now).counts == {"known": 1}
+@pytest.mark.parametrize("path", ["/feed", "/"])
+def test_importing_the_operators_feed_does_not_store_it_twice(room, path):
+    room.site["/"], room.site["/feed"] = '<html><a href="/feed">RSS</a>', rss(item(*TIGERS))
+    room.feeds.set_operator_feeds([room.site.url(path)], room.now)
+    room.poll()
+    assert +room.ingestion.ingest(room.site.url(path), room.now).counts == {"known": 1}
 
 
 def test_a_writer_that_is_overtaken_does_not_store_a_second_copy(room, monkeypatch):
