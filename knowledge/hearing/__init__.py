@@ -1,0 +1,1 @@
+"""Hearing a question with the help of the domain: what to expect, and how to mend what was misheard."""

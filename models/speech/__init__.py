@@ -1,0 +1,1 @@
+"""Speech to text: decoding audio, telling speech from silence and noise, and Whisper."""
