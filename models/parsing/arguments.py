@@ -73,12 +73,23 @@ def open_clause(phrase: Chunk, children: list[Chunk], subjects: Mapping[str, str
             clause.slots.append(Slot(case, child))
         elif (child.kind == "noun" and not child.form) or child.marker in ("のは", "のも"):
             unmarked.append(child)
-    # Actors claim the subject first, which leaves 本塁打は森野も打てず its object.
-    for child in sorted(unmarked, key=lambda c: not c.actor):
+    for child in _in_order_of_claim(unmarked, clause) if len(unmarked) > 1 else unmarked:
         clause.slots.append(Slot(_unmarked_case(child, clause), child))
     if not clause.doer and (thing := clause.filler("ヲ")):
         clause.doer = subjects.get(event_name(thing.words[-1]), "")
     return clause
+
+
+def _in_order_of_claim(unmarked: list[Chunk], clause: Clause) -> list[Chunk]:
+    """An actor is the subject (本塁打は森野も打てず), unless a thing after it suits the verb (下村は勝敗は付かず)."""
+    last, valency = unmarked[-1], clause.valency
+    if (
+        not (last.actor or valency.transitive or clause.doer or _is_count(last))
+        and last.head.pos != "動詞"
+        and (last.marker or not valency.agentive)
+    ):
+        return unmarked[::-1]
+    return sorted(unmarked, key=lambda phrase: (not phrase.actor, phrase.actor != clause.doer))
 
 
 def _marked_case(child: Chunk, clause: Clause) -> str:
@@ -142,14 +153,17 @@ def _count_case(child: Chunk, clause: Clause) -> str:
 
 
 def _sets_scene(topic: Chunk, clause: Clause) -> bool:
-    near = topic.index + 2 >= clause.phrase.index and not topic.pause
-    return (
-        topic.words[-1].surface in grammar.SCENE_NOUNS and not near and bool(clause.doer or clause.valency.transitive)
-    )
+    phrase, word = clause.phrase, topic.words[-1].surface
+    if word not in grammar.SCENE_NOUNS and not word.endswith("戦"):
+        return False
+    near = topic.index + 2 >= phrase.index and not topic.pause
+    return bool(clause.doer) or phrase.head.detail == "record" or (clause.valency.transitive and not near)
 
 
 def _bare_case(child: Chunk, clause: Clause) -> str:
     phrase, last, valency = clause.phrase, child.words[-1], clause.valency
+    if child.actor and child.index + 1 < phrase.index:
+        return "外"
     if child.pause == "、" or last.detail in ("副詞可能", "形状詞可能") or last.pos == "形状詞":
         return "外" if child.actor else "修飾"
     compound = child.end == phrase.start and phrase.head.pos != "動詞" and phrase.form != "state"
@@ -173,6 +187,10 @@ def fill_gap(clause: Clause) -> None:
         noun = _focus(noun)
     elif phrase.marker or not phrase.adnominal:
         return
+    if noun and noun.head.detail == "wh" and noun.actor:  # In 中日、打ったの誰 the team only says whose player.
+        clause.slots = [
+            slot for slot in clause.slots if slot.filler.actor != "team" or slot.filler.marker not in TOPICS
+        ]
     if noun and (case := _gap(clause, noun := _described(noun))):
         clause.slots.append(Slot(case, noun, carried=True))
 
@@ -190,6 +208,8 @@ def _described(noun: Chunk) -> Chunk:
     parent = noun.parent
     if parent is None or not noun.adnominal or noun.form:
         return noun
+    if noun.head.detail in ("date", "副詞可能", "time") and noun.head.surface.endswith(("前", "後")):
+        return noun
     if noun.time or noun.marker != "の" or noun.words[-1].detail in QUANTITIES:
         return _described(parent)
     named = parent.actor and parent.head.entity and noun.head.detail != "person"
@@ -204,10 +224,10 @@ def _gap(clause: Clause, noun: Chunk) -> str:
     last, subject, valency = noun.words[-1], clause.filler("ガ"), clause.valency
     if last.surface in grammar.CONTENT_NOUNS:
         return ""
-    if noun.time and not clause.phrase.children and not valency.transitive:
+    if last.detail == "inning" and not clause.phrase.children and not valency.transitive:
         return "ガ"
     if noun.time:
-        return "ヲ" if last.detail == "inning" and clause.wants_object else "時間"
+        return "ヲ" if last.detail == "inning" and clause.wants_object else "時間" if last.entity else ""
     if subject is None and (noun.actor or not valency.agentive):
         return "ガ"
     if clause.wants_object:
@@ -270,5 +290,7 @@ def conjuncts(phrase: Chunk) -> list[Chunk]:
 
 def _is_listed(child: Chunk, phrase: Chunk) -> bool:
     if child.kind != "noun" or child.form or child.time or (child.marker or child.pause) not in _LISTING:
+        return False
+    if child.words[-1].detail in QUANTITIES and phrase.words[-1].detail not in (*QUANTITIES, "play"):
         return False
     return bool(child.actor) == bool(phrase.actor) and child.words[-1].surface not in grammar.MANNER_NOUNS

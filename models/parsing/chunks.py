@@ -32,6 +32,7 @@ _ENDING = re.compile("|".join(grammar.CLAUSE_ENDINGS))
 _ASIDE = re.compile(r"\([^()]{0,60}\)|【[^【】]{0,30}】|\[[^\[\]]{0,30}\]")
 _JOINERS = frozenset("・/-.=&~〜+%'×")
 _LIGHT = frozenset({"為る", "出来る", "致す"})
+_NOT_VERBAL = frozenset({"person", "team", "title", "group", "organisation", "wh", "time"})
 # These narrow a phrase without changing its case.
 _FOCUS = frozenset({"など", "だけ", "のみ", "ばかり", "くらい", "ぐらい", "ほど", "こそ", "なんか", "ずつ"})
 
@@ -70,21 +71,22 @@ def chunk(text: str, words: list[Word]) -> list[Chunk]:
     chunks: list[Chunk] = []
     current: Chunk | None = None
     depth = particle_end = 0
-    for word, spaced in _outside_asides(text, words):
-        if spaced and current and not current.pause and not (text[word.start - 2] + word.surface).isascii():
-            current.pause = " "
-        if word.pos == "名詞" and current and current.kind != "noun" and (ending := _ENDING.match(text, word.start)):
+    for word in _outside_asides(text, words):
+        start, pos = word.start, word.pos
+        if current and text[start - 1] == " " and not (text[start - 2] + word.surface).isascii():
+            current.pause = current.pause or " "
+        if pos == "名詞" and current and current.kind != "noun" and (ending := _ENDING.match(text, start)):
             particle_end = ending.end()
-        if word.pos == "補助記号" or word.pos == "空白":
+        if pos == "補助記号" or pos == "空白":
             depth = max(depth + (word.subpos == "括弧開") - (word.subpos == "括弧閉"), 0)
             _punctuate(current, word)
-        elif current and (word.pos == "助詞" or word.pos == "助動詞" or word.start < particle_end):
-            if word.start >= particle_end and (compound := _COMPOUND.match(text, word.start)):
+        elif current and (pos == "助詞" or pos == "助動詞" or start < particle_end):
+            if start >= particle_end and (compound := _COMPOUND.match(text, start)):
                 particle_end = compound.end()
             current.tail.append(word)
             current.pause = ""
         elif not (current and not current.pause and _absorb(current, word)):
-            current = Chunk([word], word, _KINDS.get(word.pos, "noun"), depth=depth)
+            current = Chunk([word], word, _KINDS.get(pos, "noun"), depth=depth)
             chunks.append(current)
     for each in chunks:
         describe(each)
@@ -105,13 +107,12 @@ def _opens_with_name(first: Chunk) -> bool:
     )
 
 
-def _outside_asides(text: str, words: list[Word]) -> list[tuple[Word, bool]]:
-    """Each word, with whether a space comes before it."""
+def _outside_asides(text: str, words: list[Word]) -> list[Word]:
     for aside in _ASIDE.finditer(text):
         if len(aside[0]) < len(text):
             start, end = aside.span()
             words = [word for word in words if not start <= word.start < end]
-    return [(word, word.start > 1 and text[word.start - 1] == " ") for word in words]
+    return words
 
 
 def _punctuate(current: Chunk | None, mark: Word) -> None:
@@ -129,22 +130,21 @@ def _absorb(current: Chunk, word: Word) -> bool:
     """Add a content word to the phrase if it belongs there."""
     last = current.words[-1]
     if current.tail:
-        if joined := _is_auxiliary(current, word):
-            current.tail.append(word)
-    elif joined := word.lemma == "共" and last.pos in NOMINAL:
-        current.tail.append(word)
-    elif (
-        last.pos in NOMINAL
-        and word.lemma in _LIGHT
-        and last.detail not in _ACTORS.keys() - {"role"}
-        and last.detail != "wh"
-    ):
-        joined, current.kind = True, "verb"
-        current.tail.append(word)
-    elif joined := _compounds(last, word):
-        current.words.append(word)
-        current.kind = "adjective" if word.subpos == "形状詞的" else _KINDS.get(word.pos, "noun")
-    return joined
+        if not _is_auxiliary(current, word):
+            return False
+    elif word.lemma in _LIGHT and last.pos in NOMINAL and last.detail not in _NOT_VERBAL:
+        current.kind = "verb"
+    elif not _acts_as_particle(last, word):
+        return _compound(current, last, word)
+    current.tail.append(word)
+    return True
+
+
+def _acts_as_particle(last: Word, word: Word) -> bool:
+    """両チームとも is 両チームも, and Kansai's どうやった is どうだった."""
+    if word.surface == "やっ":
+        return last.detail in ("wh", "number", "score", "record", "person", "team") or last.pos == "形状詞"
+    return word.lemma == "共" and last.pos in NOMINAL
 
 
 def _is_auxiliary(current: Chunk, word: Word) -> bool:
@@ -160,12 +160,17 @@ def _is_auxiliary(current: Chunk, word: Word) -> bool:
     return before.surface in ("で", "じゃ") and word.lemma in ("有る", "無い")
 
 
-def _compounds(last: Word, word: Word) -> bool:
+def _compound(current: Chunk, last: Word, word: Word) -> bool:
     if last.pos == "接頭辞" or word.pos == "接尾辞":
-        return True
-    if last.pos == "動詞":
-        return last.form == "連用形" and word.pos == "動詞" and word.lemma in grammar.SECOND_VERBS
-    return last.pos in NOMINAL and word.pos in NOMINAL and not _apart(last, word)
+        joined = True
+    elif last.pos == "動詞":
+        joined = last.form == "連用形" and word.pos == "動詞" and word.lemma in grammar.SECOND_VERBS
+    else:
+        joined = last.pos in NOMINAL and word.pos in NOMINAL and not _apart(last, word)
+    if joined:
+        current.words.append(word)
+        current.kind = "adjective" if word.subpos == "形状詞的" else _KINDS.get(word.pos, "noun")
+    return joined
 
 
 def _apart(last: Word, word: Word) -> bool:
@@ -174,26 +179,22 @@ def _apart(last: Word, word: Word) -> bool:
     if after == "wh" or before == "wh" or word.surface[0] == "何" or last.pos == "代名詞":
         return True
     if before in TIMES:
-        return (
-            after not in ("date", "副詞可能")
-            and word.surface not in grammar.TIME_NOUNS
-            and (before == "time" or word.entity is not None or after in _ACTORS)
-        )
+        return _apart_from_time(last, word)
     if after in TIMES:
-        return word.surface not in ("直後", "前半", "後半", "序盤", "終盤", "当時", "現在") and before not in (
-            "一般",
-            "サ変可能",
-            "number",
-        )
+        return word.surface not in grammar.STAGE_NOUNS and before not in ("一般", "サ変可能", "number")
     if before in ("person", "team", "title"):
-        return after in QUANTITIES or after == "play"
+        return after in QUANTITIES or after == "play" or word.pos == "形状詞" or before == after == "team"
     if before == "副詞可能":
-        return (
-            (last.surface in grammar.MANNER_NOUNS and last.surface != "他")
-            or after in ("person", "team")
-            or last.surface in ("間", "後")
-        )
+        return after in ("person", "team") or (last.surface in grammar.MANNER_NOUNS and last.surface != "他")
     return before in ("score", "situation") and after != "一般"
+
+
+def _apart_from_time(time: Word, word: Word) -> bool:
+    if word.detail in ("date", "副詞可能") or word.surface in grammar.TIME_NOUNS:
+        return False
+    if time.detail == "inning" and word.detail == "record":  # 7回1失点 is one line of figures.
+        return False
+    return time.detail == "time" or word.entity is not None or word.detail in _ACTORS
 
 
 def describe(phrase: Chunk) -> None:

@@ -4,14 +4,9 @@ Japanese dependencies point right and do not cross, so, working from the end, a 
 one of that phrase's ancestors. Grammar rules some of those out, and a log-linear model picks among the rest.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
-
 from models.parsing import grammar
 from models.parsing.chunks import Chunk
-
-# A weight for each pair of a dependent's feature and a candidate's feature.
-Weights = Mapping[str, Mapping[str, float]]
+from models.parsing.features import Weights, sketch, way_features
 
 MOST_CANDIDATES = 8
 _CASES = frozenset({"が", "を", "に", "へ", "は", "には", "にも", "では", "でも", "で"})
@@ -20,12 +15,18 @@ _LISTING = frozenset({"", "と", "や", "とか", "か", "も"})
 
 def attach(chunks: list[Chunk], weights: Weights) -> None:
     """Set every phrase's parent and children."""
-    known: dict[Chunk, list[str]] = {}
+    if len(chunks) < 2:
+        return
+    sketches = [sketch(phrase, len(chunks)) for phrase in chunks]
+    pairs, ways = weights.scores(sketches)
     for phrase in reversed(chunks[:-1]):
         options = candidates(phrase, chunks)
         if len(options) > 1:
-            rows = [weights[name] for name in dependent_features(phrase) if name in weights]
-            scores = [_score(rows, features) for features in candidate_features(phrase, options, chunks, known)]
+            pair, way = pairs[phrase.index], ways[phrase.index]
+            scores = [
+                pair[option.index] + way[a] + way[b] + way[c] + way[d] + way[e]
+                for option, (a, b, c, d, e) in zip(options, way_features(phrase, options, sketches), strict=True)
+            ]
             link(phrase, options[scores.index(max(scores))])
         else:
             link(phrase, options[0])
@@ -36,14 +37,10 @@ def link(phrase: Chunk, parent: Chunk) -> None:
     parent.children.insert(0, phrase)
 
 
-def _score(rows: Sequence[Mapping[str, float]], features: list[str]) -> float:
-    return sum([sum(map(row.get, features, repeat(0.0))) for row in rows])
-
-
 def candidates(phrase: Chunk, chunks: list[Chunk]) -> list[Chunk]:
     """The parents that grammar allows, nearest first."""
     chain = [chunks[phrase.index + 1]]
-    while (parent := chain[-1].parent) and len(chain) < MOST_CANDIDATES:
+    while (parent := chain[-1].parent) and len(chain) < MOST_CANDIDATES and not _bounds(chain[-1], phrase):
         chain.append(parent)
     if len(chain) == 1:
         return chain
@@ -57,6 +54,15 @@ def candidates(phrase: Chunk, chunks: list[Chunk]) -> list[Chunk]:
     else:
         allowed = chain
     return [c for c in allowed if c.depth <= phrase.depth] or allowed or chain[:1]
+
+
+def _bounds(predicate: Chunk, phrase: Chunk) -> bool:
+    """Nothing reaches past the space in a headline, and an inning dates the first clause after it."""
+    if not predicate.form or predicate.adnominal:
+        return False
+    return predicate.pause == " " or (
+        phrase.head.detail == "inning" and predicate.form != "state" and not phrase.adnominal
+    )
 
 
 def _nouns(phrase: Chunk, chain: list[Chunk]) -> list[Chunk]:
@@ -88,7 +94,9 @@ def _has_room(predicate: Chunk, marker: str) -> bool:
         return False
     if not predicate.adnominal or noun is None or noun.time or noun.words[-1].surface in grammar.CONTENT_NOUNS:
         return True
-    return "を" not in taken or noun.words[-1].detail not in ("play", "record", "person")
+    detail = noun.words[-1].detail
+    fills = detail in ("play", "record") or (detail == "person" and noun.marker in ("の", "を"))
+    return not fills or not ("を" in taken or (predicate.head.lemma == "成る" and detail != "person"))
 
 
 def _is_gapped(phrase: Chunk, predicate: Chunk) -> bool:
@@ -138,63 +146,3 @@ def _conjunct(phrase: Chunk, chain: list[Chunk]) -> Chunk | None:
 
 def _parent_is(phrase: Chunk, actor: str) -> bool:
     return phrase.parent is not None and phrase.parent.actor == actor and phrase.head.detail != actor
-
-
-def _category(phrase: Chunk) -> str:
-    if phrase.kind != "noun":
-        return phrase.kind
-    last = phrase.words[-1]
-    return "time" if phrase.time else phrase.actor or ("number" if last.detail == "record" else last.detail)
-
-
-def _ending(phrase: Chunk) -> str:
-    if phrase.marker:
-        return phrase.marker[-4:]
-    return "連体" if phrase.adnominal else (phrase.tail or phrase.words)[-1].form
-
-
-def _role(phrase: Chunk) -> str:
-    return "predicate" if phrase.form in ("verb", "noun") else phrase.form or phrase.kind
-
-
-def dependent_features(phrase: Chunk) -> list[str]:
-    ending = f"{_role(phrase)}|{_ending(phrase)}"
-    pause = "、" if phrase.pause in ("、", " ") else ""
-    return [
-        f"p{pause}",
-        f"e{ending}{pause}",
-        f"c{_category(phrase)}|{ending}",
-        f"w{phrase.words[-1].lemma}|{phrase.marker}",
-    ]
-
-
-def candidate_features(
-    phrase: Chunk, options: list[Chunk], chunks: list[Chunk], known: dict[Chunk, list[str]]
-) -> Iterator[list[str]]:
-    """Each candidate's own features, which `known` keeps for the sentence, and those of the way to it."""
-    category, last = _category(phrase), phrase.words[-1].surface
-    for rank, option in enumerate(options):
-        own = known.get(option) or known.setdefault(option, _own_features(option, chunks))
-        between = chunks[phrase.index + 1 : option.index]
-        markers = [child.marker for child in option.children]
-        yield [
-            *own,
-            f"r{min(rank, 3)}{own[0]}",
-            f"d{min(len(between), 5)}",
-            f"b{min(sum([c.pause == '、' for c in between]), 2)}{'は' in markers}",
-            f"s{phrase.marker in markers}{'が' in markers}{'を' in markers}",
-            f"m{category == _category(option)}{last[-1] == option.words[-1].surface[-1]}",
-            f"q{option.depth - phrase.depth}",
-        ]
-
-
-def _own_features(option: Chunk, chunks: list[Chunk]) -> list[str]:
-    role = _role(option)
-    place = "end" if option.index == len(chunks) - 1 else "、" if option.pause in ("、", " ") else ""
-    return [
-        f"P{role}{place}",
-        f"E{role}|{_ending(option)}{place}",
-        f"C{_category(option)}",
-        f"V{role}{option.valency.transitive:d}{option.valency.dative:d}",
-        f"W{option.words[-1].lemma}",
-    ]

@@ -5,14 +5,11 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from models.parsing import grammar
 from models.parsing.lexicon import GUIDES, Entry, Lexicon
+from models.parsing.names import is_foreign, person_end
 from models.parsing.records import Entity, Word
 from models.parsing.words import NOMINAL, join
 
-_PERSONAL = frozenset({"姓", "名"})
-_FOREIGN = re.compile(r"[ァ-ー]{2,}|[A-Z]")
-_KANJI = re.compile("[一-鿿々]")
 _KANJI_NUMBER = re.compile("[〇一二三四五六七八九十百千]+(?![塁、・])")
 _DASH = re.compile("[xX]?[-―−–—‐ー対]")
 _DIGITS = {digit: value for value, digit in enumerate("〇一二三四五六七八九")}
@@ -37,7 +34,7 @@ def recognise(text: str, words: list[Word], entries: dict[int, Entry], lexicon: 
         word, after = words[i], i + 1
         if word.pos in NOMINAL:
             entry = entries.get(word.start)
-            if end := _person_end(words, i, found, cast):
+            if end := person_end(words, i, found, cast.strangers):
                 word, after = _person(text, words[i:end], entries, found, lexicon, cast), end
             elif entry is None:
                 word = _unlisted(words, i, lexicon)
@@ -64,92 +61,12 @@ def _unlisted(words: list[Word], i: int, lexicon: Lexicon) -> Word:
     return word
 
 
-def _person_end(words: list[Word], i: int, before: list[Word], cast: Cast) -> int:
-    """The index after the personal name that starts at `i`, or 0 if none does."""
-    word = words[i]
-    if word.detail == "person" or word.detail in _PERSONAL or word.surface in cast.strangers:
-        end = _name_end(words, i)
-        return 0 if end < len(words) and _names_a_body(word, words[end]) else end
-    if not _could_be_name(word):
-        return 0
-    end = _name_end(words, i)
-    if end < len(words) and words[end].detail == "title":
-        return end if _is_titled(words[i:end], words[end]) else 0
-    introduced = len(before) > 1 and before[-1].surface == "・" and before[-2].detail in ("team", "role")
-    alone = end == len(words) or words[end].pos not in NOMINAL
-    return end if introduced and alone and word.detail != "team" else 0
-
-
-def _could_be_name(word: Word) -> bool:
-    if word.subpos == "固有名詞" or word.detail == "unknown":
-        return word.subpos != "数詞"
-    return word.detail == "一般" and word.pos == "名詞"
-
-
-def _is_titled(name: list[Word], title: Word) -> bool:
-    """森下選手 is a person, while 阪神監督, 日本代表 and 現役選手 are not."""
-    word = name[-1]
-    if title.surface == "代表" or word.detail == "team" or word.surface in grammar.BEFORE_TITLES:
-        return False
-    if word.subpos == "固有名詞" or word.detail == "unknown" or len(name) > 1:
-        return True
-    return not word.surface.endswith(tuple(grammar.PEOPLE_SUFFIXES | grammar.BODY_SUFFIXES)) and title.surface not in (
-        "コーチ",
-        "さん",
-        "ちゃん",
-        "部長",
-    )
-
-
-def _names_a_body(word: Word, after: Word) -> bool:
-    """山口県 and 沢村賞 name no person."""
-    return after.start == word.end and after.surface in grammar.AFTER_PLACES
-
-
-def _name_end(words: list[Word], i: int) -> int:
-    end = i + 1
-    while end < len(words) and end - i < 5:
-        last, word = words[end - 1], words[end]
-        if word.surface in "・=." and end + 1 < len(words) and _foreign(last) and _foreign(words[end + 1]):
-            end += 2
-        elif word.start == last.end and end - i < 3 and _continues_name(words, i, end):
-            end += 1
-        else:
-            break
-    return end
-
-
-def _foreign(word: Word) -> bool:
-    return word.detail not in GUIDES and word.detail not in ("team", "play") and bool(_FOREIGN.fullmatch(word.surface))
-
-
-def _continues_name(words: list[Word], first: int, i: int) -> bool:
-    word, surname = words[i], words[first].detail in ("姓", "person")
-    if word.detail == "名" or (word.detail in ("姓", "person") and surname and i == first + 1):
-        return words[first].detail != "team"
-    if not surname or word.pos not in NOMINAL or word.detail in GUIDES or not _KANJI.match(word.surface):
-        return False
-    if word.surface in grammar.AFTER_NAMES or word.detail in ("サ変可能", "team", "play") or word.subpos == "数詞":
-        return False
-    following = words[i + 1 : i + 3]
-    if any(other.detail == "title" for other in following) and following[0].pos in NOMINAL:
-        return len(word.surface) <= 2
-    if len(word.surface) > 1:
-        return False
-    # 斉藤和 has a letter of the given name, and 長友佑都 the last of it.
-    return (
-        word.pos == "名詞" and word.detail in ("一般", "unknown", "地名")
-        if i == first + 1
-        else len(words[i - 1].surface) == 1
-    )
-
-
 def _person(
     text: str, parts: list[Word], entries: dict[int, Entry], before: list[Word], lexicon: Lexicon, cast: Cast
 ) -> Word:
     word = join(text, parts, parts[0].start, parts[-1].end, "person")
     # A foreign player is listed by surname, which comes last.
-    listed = entries.get(parts[-1].start) if len(parts) == 1 or _foreign(parts[-1]) else None
+    listed = entries.get(parts[-1].start) if len(parts) == 1 or is_foreign(parts[-1]) else None
     ids = listed.ids if listed and listed.kind == "person" else ()
     team = _team_before(before)
     ids = _narrowed(ids, team, word.surface, lexicon, cast)

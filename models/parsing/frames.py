@@ -86,6 +86,13 @@ def _frame(text: str, clause: Clause, topics: Topics) -> Frame:
         if slot.case != "外"
         for filler in conjuncts(slot.filler)
     ]
+    arguments += [
+        _argument(text, "時間", time)
+        for slot in clause.slots
+        if slot.filler.actor
+        for time in slot.filler.children
+        if time.time and time.head.detail != "inning" and time.marker == "の"
+    ]
     if head.detail in QUANTITIES or head.detail == "wh":
         arguments.append(_argument(text, "修飾", phrase))
     voice, negated, planned = clause.ending
@@ -154,6 +161,8 @@ def _clause_start(phrase: Chunk) -> int:
 def _mention(text: str, phrase: Chunk, lexicon: Lexicon) -> Frame | None:
     """An event that is named with its doer: 田中の好投, 森下の適時打."""
     doers = [child for child in phrase.children if child.marker == "の" and child.actor]
+    if (parent := phrase.parent) and parent.form == "state" and _asks(parent) == "who":  # 先発は誰
+        return _asked_doer(text, phrase, parent, lexicon)
     event = event_word(phrase, lexicon) if doers else None
     if event is None or phrase.actor:
         return None
@@ -174,6 +183,23 @@ def _mention(text: str, phrase: Chunk, lexicon: Lexicon) -> Frame | None:
         tuple(arguments),
         form,
         planned=planned,
+    )
+
+
+def _asked_doer(text: str, phrase: Chunk, who: Chunk, lexicon: Lexicon) -> Frame | None:
+    if (event := event_word(phrase, lexicon)) is None:
+        return None
+    owners = [
+        _argument(text, "時間" if child.time else "ノ", child) for child in phrase.children if child.marker == "の"
+    ]
+    return Frame(
+        event_name(event),
+        event.surface,
+        event.start,
+        phrase.start,
+        who.end,
+        (*owners, _argument(text, "ガ", who)),
+        "noun",
     )
 
 

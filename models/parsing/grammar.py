@@ -11,6 +11,7 @@ COMPOUND_PARTICLES: dict[str, str] = _TABLES["particles"]
 QUESTION_WORDS: dict[str, str] = {word: wh for wh, words in _TABLES["questions"].items() for word in words}
 
 TIME_NOUNS = frozenset(_TABLES["nouns"]["time"])
+STAGE_NOUNS = frozenset(_TABLES["nouns"]["stage"])
 MANNER_NOUNS = frozenset(_TABLES["nouns"]["manner"])
 PIVOT_NOUNS = frozenset(_TABLES["nouns"]["pivot"])
 CONTENT_NOUNS = frozenset(_TABLES["nouns"]["content"])
@@ -24,6 +25,7 @@ FREQUENCY_UNITS = tuple(_TABLES["nouns"]["frequency"])
 
 AFTER_NAMES = frozenset(_TABLES["names"]["after"])
 AFTER_PLACES = frozenset(_TABLES["names"]["places"])
+WEAK_TITLES = frozenset(_TABLES["names"]["weak_titles"])
 BEFORE_TITLES = frozenset(_TABLES["names"]["epithets"])
 
 AUXILIARY_VERBS = frozenset(_TABLES["verbs"]["auxiliary"])

@@ -41,18 +41,14 @@ class Lexicon:
         self.entries = general | dict.fromkeys(grammar.QUESTION_WORDS, Entry("wh")) | dict(entries)
         self.teams, self.initials, self.subjects = teams, initials, subjects
         self.deeds = frozenset(deeds)
-        self._lengths = _lengths_by_opening(self.entries)
+        self.openings = _lengths_by_opening(self.entries)
         self._kinds, self._quantity = _compile(quantities)
 
     def spelled_at(self, text: str, start: int) -> Iterator[tuple[int, Entry]]:
         """The end and entry of each word that starts here, longest first."""
-        for length in self._lengths.get(text[start : start + 2], (1,)):
+        for length in self.openings.get(text[start : start + 2], (1,)):
             if start + length <= len(text) and (entry := self.entries.get(text[start : start + length])):
                 yield start + length, entry
-
-    def may_start(self, text: str, start: int) -> bool:
-        """A quick test that spares most words the search."""
-        return text[start : start + 2] in self._lengths or text[start] in self.entries
 
     def quantity_at(self, text: str, start: int) -> tuple[int, Entry] | None:
         match = self._quantity.match(text, start)

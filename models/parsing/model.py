@@ -1,21 +1,26 @@
 """What the parser learned: dependency weights, and each verb's cases."""
 
 import gzip
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
 
 from models.errors import ModelError
+from models.parsing.features import Weights
 from models.parsing.valency import Valency
 
 WEIGHTS = Path(__file__).parent / "weights" / "parser.json.gz"
 _UNSEEN = Valency()
 
 
-class Model(msgspec.Struct, frozen=True):
-    dependencies: dict[str, dict[str, float]] = {}
+class Model(msgspec.Struct, frozen=True, dict=True):
+    dependencies: dict[str, dict[str, int]] = {}
     valencies: dict[str, Valency] = {}
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights(self.dependencies)
 
     def valency(self, lemma: str) -> Valency:
         return self.valencies.get(lemma, _UNSEEN)

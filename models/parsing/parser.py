@@ -14,6 +14,9 @@ from models.parsing.sentences import split_sentences
 from models.parsing.words import segment
 from models.tokens import normalise
 
+# Sentences go through each stage together, which keeps the stage in the processor's cache.
+_BATCH = 32
+
 
 @dataclass(slots=True)
 class Context:
@@ -32,24 +35,37 @@ class Parser:
 
     def parse(self, text: str, context: Context | None = None) -> list[Sentence]:
         """Analyse a document, or the next part of the one that `context` has seen."""
-        context = context or Context()
-        return [self.sentence(piece, start, context) for start, piece in split_sentences(normalise(text))]
+        pieces, context = list(split_sentences(normalise(text))), context or Context()
+        return [
+            found for i in range(0, len(pieces), _BATCH) for found in self._analyse(pieces[i : i + _BATCH], context)
+        ]
 
-    def sentence(self, text: str, start: int = 0, context: Context | None = None) -> Sentence:
+    def sentence(self, text: str) -> Sentence:
         """Analyse short, normalised text as one sentence."""
-        context = context or Context()
-        words, chunks = self.phrases(text, context.cast)
-        attach(chunks, self.model.dependencies)
-        frames = build_frames(text, chunks, self.lexicon, context.topics)
-        entities = tuple([word.entity for word in words if word.entity])
-        phrases = tuple([Phrase(c.start, c.end, c.parent.index if c.parent else -1) for c in chunks])
-        return Sentence(text, start, tuple(words), entities, phrases, tuple(frames))
-
-    def phrases(self, text: str, cast: Cast) -> tuple[list[Word], list[Chunk]]:
-        """The words and phrases of a sentence, before any is attached."""
-        words = self.words(text, cast)
-        return words, mark_predicates(chunk(text, words), self.lexicon, self.model)
+        return self._analyse([(0, text)], Context())[0]
 
     def words(self, text: str, cast: Cast) -> list[Word]:
         """The words of a sentence, with their entities."""
         return recognise(text, *segment(text, self.lexicon), self.lexicon, cast)
+
+    def phrases(self, text: str, words: list[Word]) -> list[Chunk]:
+        """The phrases of a sentence, before any is attached."""
+        return mark_predicates(chunk(text, words), self.lexicon, self.model)
+
+    def _analyse(self, pieces: list[tuple[int, str]], context: Context) -> list[Sentence]:
+        words = [self.words(text, context.cast) for _, text in pieces]
+        trees = [self.phrases(text, found) for (_, text), found in zip(pieces, words, strict=True)]
+        for chunks in trees:
+            attach(chunks, self.model.weights)
+        return [
+            self._finish(*piece, found, chunks, context)
+            for piece, found, chunks in zip(pieces, words, trees, strict=True)
+        ]
+
+    def _finish(self, start: int, text: str, words: list[Word], chunks: list[Chunk], context: Context) -> Sentence:
+        frames = build_frames(text, chunks, self.lexicon, context.topics)
+        entities = tuple([word.entity for word in words if word.entity])
+        phrases = tuple([Phrase(c.start, c.end, c.parent.index if c.parent else -1) for c in chunks])
+        for phrase in chunks:
+            phrase.parent = None  # With no cycles left, the garbage collector has nothing to do.
+        return Sentence(text, start, tuple(words), entities, phrases, tuple(frames))

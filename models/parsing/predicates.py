@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from models.parsing import grammar
-from models.parsing.chunks import QUANTITIES, Chunk, describe
+from models.parsing.chunks import Chunk, describe
 from models.parsing.lexicon import Lexicon
 from models.parsing.model import Model
 from models.parsing.records import Voice, Word
@@ -88,13 +88,17 @@ def _mark_noun(phrase: Chunk, before: Chunk | None, after: Chunk | None, lexicon
 def _has_copula(tail: list[Word]) -> bool:
     if tail[0].surface == "で":
         return any(word.lemma in ("有る", "無い") for word in tail)
-    return tail[0].pos == "助動詞" and tail[0].lemma in _COPULAS and tail[0].surface != "に"
+    return tail[0].surface == "やっ" or (
+        tail[0].pos == "助動詞" and tail[0].lemma in _COPULAS and tail[0].surface != "に"
+    )
 
 
 def event_word(phrase: Chunk, lexicon: Lexicon) -> Word | None:
     """The noun by which a phrase names an event: 先発 in 先発予定."""
     word = phrase.words[-1]
-    if len(phrase.words) > 1 and (word.surface in grammar.PLAN_NOUNS or word.surface in grammar.DENIALS):
+    if len(phrase.words) > 1 and (
+        word.surface in grammar.PLAN_NOUNS or word.surface in grammar.DENIALS or word.surface == "中"
+    ):
         word = phrase.words[-2] if _is_event(phrase.words[-2], lexicon) else word
     return word if _is_event(word, lexicon) and word.surface not in grammar.SCENE_NOUNS else None
 
@@ -153,7 +157,7 @@ def predicate_name(phrase: Chunk) -> str:
 
 
 def event_name(word: Word) -> str:
-    return _COUNT.sub("", word.base) or word.base if word.detail in QUANTITIES else word.base
+    return _COUNT.sub("", word.base) or word.base if word.detail == "record" else word.base
 
 
 def read_ending(phrase: Chunk) -> Ending:
@@ -162,7 +166,7 @@ def read_ending(phrase: Chunk) -> Ending:
     voice: Voice = "active"
     if "せる" in lemmas or "させる" in lemmas:
         voice = "causative"
-    elif "れる" in lemmas or "られる" in lemmas:
+    elif "れる" in lemmas or ("られる" in lemmas and not _is_potential(phrase, lemmas)):
         voice = "passive"
     last = phrase.words[-1]
     if "かも" in phrase.marker or "知れる" in lemmas:
@@ -171,6 +175,14 @@ def read_ending(phrase: Chunk) -> Ending:
         last is not phrase.head and last.surface in grammar.DENIALS
     )
     return Ending(voice, negations % 2 == 1, _is_planned(phrase, lemmas))
+
+
+def _is_potential(phrase: Chunk, lemmas: list[str]) -> bool:
+    """流れを止められなかった is "could not", as is a bare 抑えられず."""
+    markers = [child.marker for child in phrase.children]
+    return not _NEGATIONS.isdisjoint(lemmas) and (
+        "を" in markers or (bool(phrase.valency.subject) and "に" not in markers)
+    )
 
 
 def _is_planned(phrase: Chunk, lemmas: list[str]) -> bool:

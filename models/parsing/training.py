@@ -13,8 +13,9 @@ from scipy.sparse import csr_matrix
 
 from models.errors import ModelError
 from models.parsing.chunks import Chunk
-from models.parsing.dependencies import attach, candidate_features, candidates, dependent_features, link
+from models.parsing.dependencies import attach, candidates, link
 from models.parsing.entities import Cast
+from models.parsing.features import SCALE, dependent_features, parent_features, sketch, way_features
 from models.parsing.model import WEIGHTS, Model
 from models.parsing.parser import Parser
 from models.parsing.predicates import read_ending
@@ -30,7 +31,8 @@ Choice = tuple[list[str], list[list[str]], int]
 Floats = NDArray[np.float64]
 
 L2 = 2.0
-SMALLEST_WEIGHT = 0.02
+SMALLEST_WEIGHT = 0.05
+FEWEST_PAIRS = 6
 FEWEST_USES = 3
 
 
@@ -50,16 +52,14 @@ def train_parser(treebanks: Iterable[Path], texts: Iterable[str], out: Path = WE
 
 
 def _choices(tree: Tree, parser: Parser) -> Iterator[Choice]:
-    _, chunks = parser.phrases(tree.text, Cast())
-    known: dict[Chunk, list[str]] = {}
+    chunks = parser.phrases(tree.text, parser.words(tree.text, Cast()))
+    sketches = [sketch(phrase, len(chunks)) for phrase in chunks]
     for phrase in reversed(chunks[:-1]):
         parent, options = _gold_parent(phrase, chunks, tree), candidates(phrase, chunks)
         if parent in options and len(options) > 1:
-            yield (
-                dependent_features(phrase),
-                list(candidate_features(phrase, options, chunks, known)),
-                options.index(parent),
-            )
+            ways = zip(options, way_features(phrase, options, sketches), strict=True)
+            features = [[*parent_features(sketches[option.index]), *map(str, way)] for option, way in ways]
+            yield dependent_features(sketches[phrase.index]), features, options.index(parent)
         link(phrase, parent)
 
 
@@ -73,7 +73,7 @@ def _gold_parent(phrase: Chunk, chunks: list[Chunk], tree: Tree) -> Chunk:
     return chunks[max(index, following.index)]
 
 
-def _fit(choices: list[Choice]) -> dict[str, dict[str, float]]:
+def _fit(choices: list[Choice]) -> dict[str, dict[str, int]]:
     """Maximise the likelihood of the right parents under a softmax over each phrase's candidates."""
     pairs, matrix = _design(choices)
     sizes = np.array([len(options) for _, options, _ in choices])
@@ -88,10 +88,10 @@ def _fit(choices: list[Choice]) -> dict[str, dict[str, float]]:
         return value, matrix.T @ chances + L2 * weights
 
     fitted = minimize(loss, np.zeros(len(pairs)), jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
-    rows: dict[str, dict[str, float]] = defaultdict(dict)
+    rows: dict[str, dict[str, int]] = defaultdict(dict)
     for (dependent, candidate), weight in zip(pairs, fitted, strict=True):
         if abs(weight) >= SMALLEST_WEIGHT:
-            rows[dependent][candidate] = round(float(weight), 2)
+            rows[dependent][candidate] = int(np.clip(round(weight * SCALE), -127, 127))
     return dict(rows)
 
 
@@ -105,7 +105,7 @@ def _design(choices: list[Choice]) -> tuple[list[tuple[str, str]], csr_matrix]:
     ]
     columns = np.array(rows).ravel()
     matrix = csr_matrix((np.ones(len(columns)), columns, np.arange(len(rows) + 1) * len(rows[0])))
-    common = np.flatnonzero(np.bincount(columns) >= FEWEST_USES)
+    common = np.flatnonzero(np.bincount(columns) >= FEWEST_PAIRS)
     pairs = list(ids)
     return [pairs[i] for i in common], matrix[:, common]
 
@@ -114,8 +114,8 @@ def _count_valencies(texts: Iterable[str], parser: Parser) -> dict[str, Valency]
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for text in texts:
         for _, sentence in split_sentences(normalise(text)):
-            _, chunks = parser.phrases(sentence, Cast())
-            attach(chunks, parser.model.dependencies)
+            chunks = parser.phrases(sentence, parser.words(sentence, Cast()))
+            attach(chunks, parser.model.weights)
             for phrase in chunks:
                 if phrase.form == "verb":
                     counts[phrase.head.lemma].update(_observed(phrase))

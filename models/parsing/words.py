@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 import fugashi
 import unidic_lite
 
+from models.parsing import grammar
 from models.parsing.lexicon import Entry, Lexicon
 from models.parsing.records import Word
 
 NOMINAL = frozenset({"名詞", "接尾辞", "接頭辞", "代名詞", "形状詞", "記号"})
-_FUNCTIONAL = frozenset({"助詞", "助動詞", "補助記号"})
 _NAMES = frozenset({"person", "team", "place"})
+_UNLISTED = Entry("")
+_INFLECTIONS = frozenset({"た", "て", "ます", "まし", "たい", "ながら"})
 # MeCab stops at a NUL, and cannot be given a lone surrogate.
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 # 誰も, 何か and いつでも ask nothing.
@@ -57,7 +59,8 @@ def _fields(line: str) -> tuple[str, str, str, str, str, str, str, str]:
         lemma = base = "放つ"  # UniDic often takes it for 放る, which news hardly uses.
     elif f[0] == "動詞" and base.endswith("ずる"):
         base = base[:-2] + "じる"
-    return surface, lemma, f[0], f[1], f[3] if f[2] == "人名" else f[2], f[5].partition("-")[0].strip("*"), base, f[17]
+    detail = f[3] if f[3] in ("姓", "名") else f[2]
+    return surface, lemma, f[0], f[1], detail, f[5].partition("-")[0].strip("*"), base, f[17]
 
 
 def tag(text: str) -> list[Word]:
@@ -99,11 +102,14 @@ def _rematch(text: str, words: list[Word], settled: list[Match], lexicon: Lexico
 
 def _matches(text: str, words: list[Word], ends: dict[int, int], lexicon: Lexicon) -> list[Match]:
     matches, covered = [], 0
+    openings, entries = lexicon.openings, lexicon.entries
     for i, word in enumerate(words):
-        if word.start < covered or (word.pos in _FUNCTIONAL and not lexicon.may_start(text, word.start)):
+        start = word.start
+        if start < covered:
             continue
-        match = _spelled(text, words, i, ends, lexicon) if lexicon.may_start(text, word.start) else None
-        quantity = lexicon.quantity_at(text, word.start) if word.pos in NOMINAL else None
+        listed = text[start : start + 2] in openings or word.surface in entries  # This spares most words the search.
+        match = _spelled(text, words, i, ends, lexicon) if listed else None
+        quantity = lexicon.quantity_at(text, start) if word.pos in NOMINAL else None
         if quantity and _may_end(word, quantity[0], ends) and (match is None or quantity[0] > match.end):
             match = Match(word.start, *quantity)
         if match:
@@ -138,30 +144,42 @@ def _is_verb(words: list[Word], first: int, last: int | None) -> bool:
 
 
 def _fits(words: list[Word], first: int, last: int, entry: Entry, lexicon: Lexicon) -> bool:
-    word = words[last]
+    word, following = words[last], words[last + 1].surface if last + 1 < len(words) else ""
     if entry.kind == "wh":
         return not _INDEFINITE.match("".join(other.surface for other in words[last + 1 : last + 3]))
     if entry.kind not in _NAMES:
-        inflected = last + 1 < len(words) and words[last + 1].surface in ("た", "て", "ます", "まし", "たい", "ながら")
-        return word.pos != "動詞" or (first < last and not inflected)
-    if word.end - words[first].start > 3 or (first == last and word.subpos == "固有名詞" and len(word.surface) > 1):
+        return word.pos != "動詞" or (first < last and following not in _INFLECTIONS)
+    if following in grammar.AFTER_PLACES:
+        return entry.kind == "place"
+    if first < last or len(word.surface) > 3:
         return True
-    return first < last or _stands_alone(words, first, lexicon)
+    if word.subpos == "固有名詞" and len(word.surface) > 1 and (entry.kind != "person" or word.detail != "地名"):
+        return True
+    return _stands_alone(words, first, entry, lexicon)
 
 
-def _stands_alone(words: list[Word], i: int, lexicon: Lexicon) -> bool:
-    """東 and ハム are names by themselves, but not in 東地区 or ハムカツ."""
+def _stands_alone(words: list[Word], i: int, entry: Entry, lexicon: Lexicon) -> bool:
+    """Whether an ordinary word is a name here: 東 and ハム are by themselves, but not in 東地区 or ハムカツ."""
     word = words[i]
-    before = words[i - 1] if i and words[i - 1].end == word.start else None
-    after = words[i + 1] if i + 1 < len(words) and words[i + 1].start == word.end else None
-    return word.pos not in _FUNCTIONAL and all(
-        other is None
-        or other.pos not in NOMINAL
+    touching = [
+        w for w in words[max(i - 1, 0) : i + 2] if w.pos in NOMINAL and (w.end == word.start or w.start == word.end)
+    ]
+    kinds = [lexicon.entries.get(other.surface, _UNLISTED).kind for other in touching]
+    if "title" in kinds[-1:] and touching[-1].start == word.end:
+        return word.pos != "接頭辞" and word.surface not in grammar.BEFORE_TITLES
+    if word.detail == "副詞可能" or (word.pos != "名詞" and not _KATAKANA.fullmatch(word.surface)):
+        return any(
+            kind in ("team", "role") and other.end == word.start for kind, other in zip(kinds, touching, strict=True)
+        )
+    if word.detail == "地名" and i + 1 < len(words) and words[i + 1].surface == "で":
+        return False
+    lenient = entry.kind != "person" or word.subpos == "固有名詞" or len(word.surface) == 1
+    return all(
+        (lenient and (kind or other.surface in lexicon.subjects))
+        or kind in ("team", "role", "time", "wh")
         or other.subpos == "数詞"
         or other.detail in ("副詞可能", "助数詞可能")
-        or other.surface in lexicon.entries
-        or other.surface in lexicon.subjects
-        for other in (before, after)
+        for kind, other in zip(kinds, touching, strict=True)
     )
 
 
