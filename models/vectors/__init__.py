@@ -1,0 +1,1 @@
+"""Word vectors: word2vec, and its blend with WordNet (Aso et al. 2019)."""
