@@ -39,7 +39,8 @@ def days_in_report(text: str, today: date, vocabulary: Vocabulary) -> list[Named
     named = [day for day in _dates(text, today, ahead=True) if "/" not in text[day.start : day.end]]
     named += [NamedDay(*found.span(), today - timedelta(1)) for found in _DAY_BEFORE.finditer(text)]
     named += [day for day in _relative_days(text, today, today, vocabulary) if day.day > today]
-    return sorted(day for day in named if not text.startswith(vocabulary.cues["not_the_day"], day.end))
+    stated = (day for day in named if not text.startswith(vocabulary.cues["not_the_day"], day.end))
+    return sorted(day for day in stated if day.day > today or not text.startswith(("から", "まで"), day.end))
 
 
 def day_in_question(text: str, at: datetime, vocabulary: Vocabulary) -> NamedDay | None:

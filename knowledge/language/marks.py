@@ -47,8 +47,12 @@ class Marker:
         ends, position = {word.end for word in sentence.words}, 0
         for word in sentence.words:
             position = max(position, word.start)
-            while position < word.end and not (word.entity and word.entity.kind in ("person", "team")):
-                if mark := self._longest(sentence.text, position, word, ends):
+            is_name = bool(word.entity and word.entity.kind in ("person", "team"))
+            while position < word.end:
+                # A phrase may begin with a name, as 沢村賞 does, but a name alone is no phrase.
+                if (mark := self._longest(sentence.text, position, word, ends)) and (
+                    not is_name or mark.end > word.end
+                ):
                     marks.append(mark)
                 elif not _is_compound(word):
                     break

@@ -32,6 +32,7 @@ class Concept(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     unless: str = ""
     gap: str = ""
     role: str = ""
+    units: str = ""
     personal: str = ""
     suffered: str = ""
     soft: bool = False
@@ -72,7 +73,11 @@ class Vocabulary:
                 self._deniers[f"={name}"].append(term)
         self.order = {term: number for number, term in enumerate(self.concepts)}
         self.hints = [
-            (f"~{term[1:]}" if concept.unless else term, re.compile(concept.hint), f"={concept.unless}")
+            (
+                f"~{term[1:]}" if concept.unless else term,
+                re.compile(concept.hint),
+                {f"={name}" for name in concept.unless.split()},
+            )
             for term, concept in self.concepts.items()
             if concept.hint
         ]

@@ -1,7 +1,9 @@
 """What can fill a question's gap. A wh-question is answered only by a fact that has such a thing."""
 
+import re
+
 from knowledge.language.vocabulary import Vocabulary
-from knowledge.matching.nearness import PASSAGE, SENTENCE, nearest
+from knowledge.matching.nearness import HERE, PASSAGE, SENTENCE, nearest
 from knowledge.questions.records import Name, Question
 from knowledge.reading.cast import is_same_name
 from knowledge.reading.records import Account, Fact, Part, Person
@@ -25,7 +27,20 @@ class Gap:
         self._roles = {
             vocabulary.role(need.terms[0]) for need in question.needs if _is_label(need.terms[0], vocabulary)
         }
+        of_play = any(vocabulary.is_a(f"={term[1:]}", "=play") for term in question.counts)
+        of_player = any(
+            vocabulary.concepts[n.terms[0]].gap == "who" for n in question.needs if n.terms[0] in vocabulary.concepts
+        )
+        self._is_of_team = (
+            bool(question.side) and of_play and not of_player and not question.names and not question.is_long
+        )
         self._wants_quote = question.gap in ("what", "") and "=quote" in question.concepts and not question.is_long
+        has_outcome = not question.concepts.isdisjoint(("=win", "=lose")) and re.search("どこ[にと]", question.text)
+        self.wants_rival = (
+            question.gap == "which"
+            and bool(has_outcome or question.cues & {"versus", "other_side"})
+            and not question.names
+        )
         self.facts = account.facts_with(self._terms())
 
     def filler(self, index: int, person: int | None) -> int | None:
@@ -41,13 +56,13 @@ class Gap:
         if question.gap not in ("which", *_FILLERS) and not self._wants_quote:
             return index
         cover, source = nearest(account.facts, index, self.facts)
-        if cover >= (PASSAGE if question.gap == "which" and "=outcome" in self._concepts() else SENTENCE):
+        if cover >= (HERE if self.wants_rival else PASSAGE if self._wants_quote else SENTENCE):
             return source
         # The day of a play or of a lead is the article's own, and a game report is all reasons.
         is_implied = (
             question.gap == "when" and "past" in question.cues and (self._about_play or fact.sentence <= 1)
         ) or (question.gap == "why" and self._about_play)
-        return index if is_implied else None
+        return index if is_implied or (question.is_long and question.gap in ("which", "why")) else None
 
     def can_be_who(self, part: Part, fact: Fact) -> bool:
         """Whether this person could be the 誰 of the question: on the right side, and in the right role."""
@@ -74,9 +89,6 @@ class Gap:
             else part.did
         )
 
-    def _concepts(self) -> set[str]:
-        return {"=outcome"} if self._question.concepts & {"=win", "=lose", "=outcome"} else set()
-
     def _number_beside(self, index: int) -> int | None:
         """An inning or an age is often given once for the whole passage."""
         cover, source = nearest(self._account.facts, index, (other for other in self.facts if other < index))
@@ -88,6 +100,10 @@ class Gap:
 
     def _is_anothers_number(self, fact: Fact, person: int | None) -> bool:
         counts, own = self._question.counts, None if person is None else fact.part_of(person)
+        if own is None and self._is_of_team:
+            return any(
+                not (part.did | part.underwent).isdisjoint(counts) for part in fact.parts if part.is_subject or part.did
+            )
         if own is None or not (own.did | own.underwent).isdisjoint(counts):
             return False
         return any(not part.did.isdisjoint(counts) for part in fact.parts)
@@ -98,9 +114,11 @@ class Gap:
             return list(question.counts) or [term for term in terms if term.startswith("?unit:")]
         if self._wants_quote:
             return ["?quote"]
+        if self.wants_rival:
+            return ["=matchup"]
         if question.gap == "which":
             asked = {*question.teams, *(need.terms[0] for need in question.needs if need.kind == "name")}
-            is_choice = len(asked) > 1 and "versus" not in question.cues and "other_side" not in question.cues
+            is_choice = len(asked) > 1
             names = [term for term in terms if term.startswith("?name:")]
             return names if is_choice else [name for name in names if not any(word in name.lower() for word in asked)]
         return list(_FILLERS.get(question.gap, ()))

@@ -71,9 +71,23 @@ def _prominence(question: Question, account: Account, index: int, part: Part | N
         value += 0.4 * (fact.day is not None and fact.day > account.day)
     if question.is_long:
         return value
+    value += (
+        0.3
+        * (("last" in question.cues) - ("first" in question.cues))
+        * index
+        / len(account.facts)
+        * (question.gap == "who")
+    )
     is_open = question.gap in _OPEN_GAPS and not about_play
     wants_result = not _OUTCOMES.isdisjoint(question.concepts) or (is_open and not part and not question.concepts)
-    value += 0.1 * (is_open and account.has(index, "=news")) + 0.1 * (fact.sentence == 1 and not about_play)
+    value += 0.1 * (is_open and account.has(index, "=news")) + (0.1 if question.firm_needs else 0.2) * (
+        fact.sentence == 1 and not about_play and not (part and account.games)
+    )
     value += wants_result * (0.08 * account.has(index, "=outcome") + 0.12 * account.has(index, "=score"))
     is_earlier = question.day is None and (fact.day is None or fact.day < account.day)
-    return value - 0.12 * is_earlier - 0.06 * (fact.is_planned and "upcoming" not in question.cues)
+    is_of_now = about_play or is_open or bool(question.counts) or "latest" in question.cues
+    return (
+        value
+        - (0.12 if is_of_now else 0.03) * is_earlier
+        - 0.06 * (fact.is_planned and "upcoming" not in question.cues)
+    )

@@ -36,8 +36,12 @@ def asks_result(question: Question) -> bool:
     return concepts <= _ABOUT_A_RESULT | ({"=place"} if question.gap in ("where", "which") else set())
 
 
-def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, *, before: date | None = None) -> Result | None:
-    """The game of these teams on a day, or else their latest."""
+def _outcome(game: Game, team: str) -> str:
+    return "=draw" if game.is_draw else "=win" if team == game.winner else "=lose"
+
+
+def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, outcome: str = "") -> Result | None:
+    """The game of these teams on a day, or else their latest: with an `outcome`, their latest win, loss or draw."""
     term = f"@{teams[0]}"
     if day:
         entries = [
@@ -50,7 +54,11 @@ def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, *, befor
         if not day and found and entry.day_published < found[0][0].day:
             break  # No earlier article can report a later game.
         for game in entry.account.games:
-            if {*teams} <= {*game.teams} and day in (None, game.day) and (before is None or game.day < before):
+            if (
+                {*teams} <= {*game.teams}
+                and day in (None, game.day)
+                and (day or outcome in ("", _outcome(game, teams[0])))
+            ):
                 found.append((game, entry))
         found.sort(key=lambda pair: pair[0].day, reverse=True)
     reports = [(game, entry) for game, entry in found if game.day == found[0][0].day]

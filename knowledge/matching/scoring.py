@@ -1,17 +1,19 @@
 """How well each fact of one story meets a question's needs."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from knowledge.index import Entry
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.gaps import Gap, is_named
-from knowledge.matching.nearness import BEFORE, HERE, PASSAGE, SENTENCE, nearest
+from knowledge.matching.nearness import BEFORE, HERE, LEAD, PASSAGE, SENTENCE, nearest
 from knowledge.matching.ranking import matched_patterns, merit
 from knowledge.questions.records import Need, Question
 from knowledge.reading.records import Fact, Person
 
 _INDIRECT = 0.85  # What is left of a need's cover when the fact only hints at it or rules it out.
+_KANJI_NAME = re.compile("[一-龥]{2,4}")
 _OUTCOMES = ("=win", "=lose", "=draw")
 _NAME_WEIGHT = 1.0
 _GIVEN_WEIGHT = 0.4  # Of the team and the kind of number asked for, which every candidate has.
@@ -87,7 +89,9 @@ class Scorer:
         if question.gap == "who":
             sentences = {facts[index].sentence + after for index in indices for after in (0, 1)}
             indices.update(index for index, fact in enumerate(facts) if fact.parts and fact.sentence in sentences)
-        indices.update(self._gap.facts if question.gap in ("amount", "when") or not indices else ())
+        indices.update(
+            self._gap.facts if question.gap in ("amount", "when") or self._gap.wants_rival or not indices else ()
+        )
         indices.update(() if question.firm_needs else range(min(3, len(facts))))
         return [index for index in sorted(indices) or range(min(3, len(facts))) if self._is_timely(facts[index])]
 
@@ -108,6 +112,7 @@ class Scorer:
                 yield match
             return
         stance = question.names[0].stance if question.names else "underwent"
+        stance = "did" if question.names and question.gap_stance == "underwent" else stance
         for part in fact.parts:
             doer = {"did": named, "underwent": part.person}.get(stance)
             if self._gap.can_be_who(part, fact) and (match := self._scored(index, named, doer, part.person)):
@@ -116,24 +121,17 @@ class Scorer:
     def _scored(self, index: int, named: int | None, doer: int | None, about: int | None) -> Match | None:
         """`named` is the person asked about, `doer` must have a part in the plays, and `about` is the answer's."""
         question, account = self._question, self._account
-        name_cover, filler = self._name_cover(index, named), self._gap.filler(index, named)
+        name_cover, filler = self._name_cover(index, named, about), self._gap.filler(index, named)
         if name_cover is None or filler is None:
             return None
         covers = {need: self._cover(need, index, doer) for need in question.needs}
         is_duel = named is not None and named == doer and question.gap == "who"
-        if (
-            question.gap == "who"
-            and not is_duel
-            and max((cover for cover, _ in covers.values()), default=1) < SENTENCE * _INDIRECT
-        ):
-            return None
-        if any(covers[need][0] < (0.01 if is_duel else SENTENCE * _INDIRECT) for need in self._plays):
-            return None
-        if question.gap in ("", "which") and any(covers[need][0] < PASSAGE * _INDIRECT for need in self._outcomes):
+        if not self._is_long and not self._is_to_the_point(covers, is_duel=is_duel):
             return None
         others = sum(nearest(account.facts, index, account.terms.get(n.surname, ()))[0] for n in question.names[1:])
         met = sum(self._weights[need] * cover for need, (cover, _) in covers.items())
         coverage = (met + self._given + _NAME_WEIGHT * (name_cover + others)) / self._total if self._total else 1.0
+        distinct = self._distinctness(covers) if self._is_long else 0.0
         quoted = {source for need, (cover, source) in covers.items() if self._is_quoted(need, cover)}
         return Match(
             self._entry,
@@ -141,16 +139,43 @@ class Scorer:
             tuple(sorted({index, filler, *quoted})),
             None if about is None else account.people[about],
             coverage,
-            coverage + merit(question, account, index, about, about_play=self._about_play),
+            coverage + distinct + merit(question, account, index, about, about_play=self._about_play),
             tuple(need for need, (cover, _) in covers.items() if not cover),
             coverage >= PASSAGE and 0 in matched_patterns(question, account, index),
         )
+
+    def _is_to_the_point(self, covers: Mapping[Need, tuple[float, int]], *, is_duel: bool) -> bool:
+        """The setting may be told anywhere in the story, but the deed asked about must be told in this sentence.
+
+        In a duel, the rival is often named a sentence away from the deed.
+        """
+        question, near = self._question, SENTENCE * _INDIRECT
+        least = dict.fromkeys(self._plays, 0.01 if is_duel else near)
+        if question.gap in ("", "which") and not self._gap.wants_rival:
+            least |= dict.fromkeys(self._outcomes, PASSAGE * _INDIRECT)
+        if self._outcomes or "=score" in question.concepts:
+            least |= {need: LEAD - 0.01 for need in question.needs if need.kind == "name"}
+        point = question.point
+        if point and covers[point][0] and not is_duel and not self._gap.wants_rival and not question.counts:
+            least.setdefault(point, near)
+        is_adrift = question.gap == "who" and not is_duel and max((c for c, _ in covers.values()), default=1) < near
+        return not is_adrift and all(covers[need][0] >= cover for need, cover in least.items())
+
+    def _distinctness(self, covers: Mapping[Need, tuple[float, int]]) -> float:
+        """A word that few sentences of the story have tells best which of them a long question describes."""
+        facts, point = self._account.facts, self._question.point
+        shares = [
+            (1.5 if need == point else 1.0) / len({facts[index].sentence for index in self._holders[need]})
+            for need, (cover, _) in covers.items()
+            if cover >= SENTENCE * _INDIRECT and cover != BEFORE and need.kind != "soft"
+        ]
+        return 0.6 * sum(shares) / max(1, len(covers))
 
     def _is_quoted(self, need: Need, cover: float) -> bool:
         is_setting = cover == BEFORE and need.kind in ("name", "number") and not self._about_play
         return is_setting or (cover >= SENTENCE * _INDIRECT and cover != BEFORE)
 
-    def _name_cover(self, index: int, named: int | None) -> float | None:
+    def _name_cover(self, index: int, named: int | None, about: int | None) -> float | None:
         """How near the person asked about is to the fact, or None if the fact is plainly about someone else."""
         question, facts = self._question, self._account.facts
         if not question.names:
@@ -162,12 +187,17 @@ class Scorer:
             )
             return None if is_wrong_way else HERE
         mentions = self._account.terms.get(name.surname, ())
-        near, _ = nearest(facts, index, (other for other in mentions if named is None or facts[other].part_of(named)))
+        near, source = nearest(
+            facts, index, (other for other in mentions if named is None or facts[other].part_of(named))
+        )
         if self._is_long or near == HERE:
             return near
         if question.gap == "who":
-            return near if not self._about_play or near >= (PASSAGE if name.stance == "underwent" else 0.6) else None
-        return None if self._about_play or any(part.is_subject for part in fact.parts) else near
+            have_met = about is not None and facts[source].part_of(about) is not None
+            least = PASSAGE if name.stance == "underwent" and not have_met else BEFORE - 0.1
+            return near if not self._about_play or near >= least else None
+        is_of_play = self._about_play or (self._account.is_play and self._account.has(index, "=play"))
+        return None if is_of_play or any(part.is_subject for part in fact.parts) else near
 
     def _cover(self, need: Need, index: int, doer: int | None) -> tuple[float, int]:
         account, holders = self._account, self._holders[need]
@@ -177,6 +207,8 @@ class Scorer:
         if need.kind == "number" and cover < SENTENCE and self._about_play and account.has(index, need.terms[-1]):
             return SENTENCE, index  # The same number with another unit: 4連発 is 4者連続.
         if need.kind == "number" and 0 < cover < SENTENCE and self._is_overruled(need, source, index):
+            return 0.0, index
+        if self._gap.wants_rival and need.kind == "name" and cover < HERE:
             return 0.0, index
         is_indirect = need.kind == "concept" and not account.has(source, need.terms[0])
         return cover * _INDIRECT if is_indirect else cover, source
@@ -190,8 +222,8 @@ class Scorer:
     def _has_part(self, fact: Fact, person: int, need: Need) -> bool:
         """A pitcher's 3安打 answers 何安打？ of him, but not 打った？."""
         question, part, terms = self._question, fact.part_of(person), self._accepted[need]
-        if part is None:
-            return False
+        if part is None or (question.gap == "amount" and len(fact.parts) == 1):
+            return part is not None
         is_filler = question.gap == "who" and (not question.names or question.names[0].stance != "did")
         stance = question.gap_stance if is_filler else question.names[0].stance
         own_role = self._account.people[person].role
@@ -208,11 +240,15 @@ class Scorer:
         return is_of_both or not is_sided or fact.team == question.side
 
     def _holders_of(self, need: Need) -> list[int]:
-        """A word that the report's analysis cut differently is still found in its text."""
+        """A word that the report's analysis cut differently is still found in its text, as is 駒苫 in 駒大苫小牧."""
         holders = self._account.facts_with(self._accepted[need])
         if need.terms[0][0] == "=" or not need.literal:
             return holders
-        return sorted({*holders, *(i for i, fact in enumerate(self._account.facts) if need.literal[0] in fact.text)})
+        word, texts = need.literal[0], [fact.text for fact in self._account.facts]
+        found = sorted({*holders, *(index for index, text in enumerate(texts) if word in text)})
+        if found or need.kind != "name" or not _KANJI_NAME.fullmatch(word):
+            return found
+        return [index for index, text in enumerate(texts) if re.search("[一-龥]{0,3}".join(word), text)]
 
     def _accepted_terms(self, need: Need) -> tuple[str, ...]:
         """A win is told by the other side's loss too, and yes or no is settled by what rules the thing out."""

@@ -11,6 +11,7 @@ from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.scoring import Match, Scorer
 from knowledge.questions.records import Need, Question
 
+_SEASON = timedelta(220)
 _STORIES = 8  # How many stories' facts are scored.
 _KIND_WEIGHTS = {"concept": 1.0, "name": 1.2, "number": 1.0, "noun": 1.0, "verb": 0.5, "soft": 0.3}
 _ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.5  # Coverage that makes a fact an answer.
@@ -57,10 +58,14 @@ class Search:
         is_long = question.is_long
         leads = [*anchors[:1], *known[: 3 if is_long or not anchors else 1]] or ([] if terms else [EVERY_STORY])
         period = period_of(question.day) if question.day else None
+        if "this_season" in question.cues and not period and not is_long:
+            period = (self.scope.at - _SEASON, self.scope.at + timedelta(1))
         found = [entry for _, entry in self.scope.search(list(dict.fromkeys(leads)), terms, 5 * _STORIES, period)]
         fitting = (entry for entry in found if _may_be_of(entry, question.day))
         return [
-            entry for entry in fitting if is_long or (_has_teams(entry, question) and _is_in_setting(entry, question))
+            entry
+            for entry in fitting
+            if is_long or (_has_teams(entry, question) and _is_in_setting(entry, question, self.vocabulary))
         ][:_STORIES]
 
 
@@ -73,16 +78,22 @@ def _has_teams(entry: Entry, question: Question) -> bool:
     return all(team in account.teams or f"@{team}" in account.terms for team in question.teams)
 
 
-def _is_in_setting(entry: Entry, question: Question) -> bool:
+def _is_in_setting(entry: Entry, question: Question, vocabulary: Vocabulary) -> bool:
     """A team's name means its first team."""
     account = entry.account
-    return not (account.setting and account.is_play) or bool(question.names) or "=reserves" in question.concepts
+    is_of_team = (
+        bool(question.teams)
+        and not question.names
+        and all(vocabulary.is_a(term, "=play") or vocabulary.is_a(term, "=outcome") for term in question.concepts)
+    )
+    return not (account.setting and account.is_play and is_of_team)
 
 
 def _staleness(question: Question, latest: date, match: Match) -> float:
     """The less a question describes what it wants, the more surely it means the latest."""
     days = max(0, (latest - match.entry.account.day).days)
-    return (0.01 if question.is_long else 0.3 / (1 + len(question.firm_needs) ** 2 / 3)) * math.log2(1 + days)
+    specifics = 1 if question.concepts & {"=win", "=lose", "=score", "=outcome"} else len(question.firm_needs)
+    return (0.01 if question.is_long else 0.3 / (1 + specifics**2 / 3)) * math.log2(1 + days)
 
 
 def _is_answer(question: Question, match: Match, latest: date) -> bool:

@@ -43,7 +43,10 @@ def gap_of(
     if gap != "amount":
         return gap, ()
     countable = (term for concept in reversed(concepts) for term in _countable(concept, vocabulary))
-    return gap, units if units and not wants_any_amount else (*(f"#{term[1:]}" for term in countable), *units)
+    if units and not wants_any_amount:
+        return gap, units
+    usual = (term for term, concept in vocabulary.concepts.items() if f"?unit:{concept.units}" in units)
+    return gap, (*(f"#{term[1:]}" for term in [*countable] or usual), *units)
 
 
 def _implied(needs: Sequence[Need], cues: set[str], vocabulary: Vocabulary) -> str:

@@ -28,13 +28,11 @@ def with_known_names(sentence: Sentence, scope: Scope, marker: Marker) -> Senten
 
 def _checked(word: Word, scope: Scope, marker: Marker) -> Word:
     """ファン only sounds like a player's name, and the news uses it as a common word."""
-    is_by_sound = word.entity and word.entity.ids and not marker.pack.named(word.surface)
-    is_common = is_by_sound and word.surface[0] > "ん" and scope.count(word.surface) > scope.count(f"&{word.surface}")
-    return (
-        replace(word, entity=None, subpos="普通名詞", lemma=word.surface)
-        if is_common and word.entity and word.entity.kind == "person"
-        else word
-    )
+    if not word.entity or word.entity.kind != "person" or marker.pack.named(word.surface):
+        return word
+    is_common = bool(word.entity.ids) and scope.count(word.surface) > scope.count(f"&{word.surface}")
+    is_thing = word.surface in marker.vocabulary.labels or word.surface.endswith("賞")
+    return replace(word, entity=None, subpos="普通名詞", lemma=word.surface) if is_common or is_thing else word
 
 
 def _as_name(run: Sequence[Word], text: str, scope: Scope, marker: Marker) -> Word | None:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.questions.records import Need, NeedKind
 from models.parsing.records import Sentence, Word
 
+_Placed = tuple[int, Need]
+_KANJI_STEM = re.compile("[一-龥]*")
 _HIRAGANA = re.compile("[ぁ-んー]+")
 _KIND_OF_ANSWER = (
     "どの",
@@ -26,18 +29,20 @@ def asks_number(text: str, mark: Mark) -> bool:
 
 
 def needs_of(sentence: Sentence, marks: Sequence[Mark], skipped: set[int], marker: Marker) -> list[Need]:
-    """`skipped` are the positions of the question's day and of any opening remark."""
+    """The needs in the question's order. `skipped` are the positions of its day and of any opening remark."""
     words = [mark for mark in marker.words(sentence) if mark.start not in skipped]
     values = [mark for mark in marker.values(sentence) if mark.start not in skipped and not _is_in_word(mark, marks)]
-    needs = [
+    placed = [
         *_concept_needs(sentence.text, marks, words, marker.vocabulary),
         *_word_needs(sentence, marks, words),
-        *(Need("number", mark.terms) for mark in values),
+        *((mark.start, Need("number", mark.terms)) for mark in values),
     ]
-    return list({need.terms: need for need in reversed(needs)}.values())[::-1]
+    return list({need.terms: need for _, need in sorted(placed, key=itemgetter(0))}.values())
 
 
-def _concept_needs(text: str, marks: Sequence[Mark], words: Sequence[Mark], vocabulary: Vocabulary) -> Iterator[Need]:
+def _concept_needs(
+    text: str, marks: Sequence[Mark], words: Sequence[Mark], vocabulary: Vocabulary
+) -> Iterator[_Placed]:
     """One need for each concept that no narrower one implies: ホームラン打った needs only the home run."""
     gap = [mark for mark in marks if asks_number(text, mark)][-1:]
     labelled = [(mark, [f"={term[1:]}" for term in mark.terms if term[0] in "=#"]) for mark in marks if mark not in gap]
@@ -49,10 +54,10 @@ def _concept_needs(text: str, marks: Sequence[Mark], words: Sequence[Mark], voca
         is_passive_verb = text.startswith(("れ", "られ"), mark.end)  # Its voice is in the stances.
         is_soft = concept.soft or is_passive_verb or (concept.broad and len(plays) > 1)
         literal = tuple(term for word in words if mark.start <= word.start < mark.end for term in word.terms)
-        yield Need("soft" if is_soft else "concept", (term,), literal)
+        yield mark.start, Need("soft" if is_soft else "concept", (term,), literal)
 
 
-def _word_needs(sentence: Sentence, marks: Sequence[Mark], words: Sequence[Mark]) -> Iterator[Need]:
+def _word_needs(sentence: Sentence, marks: Sequence[Mark], words: Sequence[Mark]) -> Iterator[_Placed]:
     listed = {position for mark in marks if "?minor" not in mark.terms for position in range(mark.start, mark.end)}
     minor = {mark.start for mark in marks if "?minor" in mark.terms}
     by_start = {word.start: word for word in sentence.words}
@@ -60,8 +65,9 @@ def _word_needs(sentence: Sentence, marks: Sequence[Mark], words: Sequence[Mark]
         word = by_start[mark.start]
         kind = _kind(word, sentence.text)
         if kind and (mark.start not in listed or (kind == "name" and mark.end - 1 not in listed)):
-            literal = (word.surface,) if len(mark.terms) == 1 and word.pos == "名詞" else ()
-            yield from (Need("soft" if word.start in minor else kind, (t,), literal) for t in mark.terms if t[0] != "@")
+            literal = (_stem(word) if kind == "verb" else word.surface,) if len(mark.terms) == 1 else ()
+            for term in (term for term in mark.terms if term[0] != "@"):
+                yield mark.start, Need("soft" if word.start in minor else kind, (term,), literal)
 
 
 def _kind(word: Word, text: str) -> NeedKind | None:
@@ -76,9 +82,14 @@ def _kind(word: Word, text: str) -> NeedKind | None:
     if is_kana:
         return "soft" if len(word.surface) > 2 else None
     if word.pos == "動詞":
-        return "verb"
+        return "verb" if _stem(word) else "soft"
     is_plain_noun = word.pos == "名詞" and word.detail != "副詞可能" and len(word.surface) > 1
     return "noun" if is_plain_noun and not text.endswith(_KIND_OF_ANSWER, 0, word.start) else "soft"
+
+
+def _stem(word: Word) -> str:
+    """A verb's kanji, which its noun shares: 変わる and 変更."""
+    return found[0] if (found := _KANJI_STEM.match(word.surface)) else ""
 
 
 def _is_in_word(value: Mark, marks: Sequence[Mark]) -> bool:

@@ -50,6 +50,7 @@ class QuestionReader:
         marks = [mark for mark in marks if mark.start >= start]
         cues = {term[1:] for mark in marks for term in mark.terms if term[0] == "?"} | manner_of(text)
         cues |= {"suffers" for frame in sentence.frames if frame.voice == "passive"}
+        cues |= {"personal" for word in sentence.words if word.pos == "動詞" and word.form.startswith("意志")}
         needs = needs_of(sentence, marks, {*dated, *range(start)}, self._marker)
         gap, counts = gap_of(text, marks, cues, needs, self._vocabulary)
         frames = sorted(sentence.frames, key=lambda frame: -frame.importance)

@@ -57,6 +57,13 @@ class Question(Struct, frozen=True, omit_defaults=True):
         return [need for need in self.needs if need.kind not in ("verb", "soft")]
 
     @property
+    def point(self) -> Need | None:
+        """What the question is driving at, which in Japanese comes last: MVP in 日本シリーズのMVPは誰？"""
+        telling = [need for need in self.needs if need.kind in ("concept", "noun")]
+        ends_in_label = self.gap == "who" and any(n.kind == "soft" and n.terms[0][0] == "=" for n in self.needs[-1:])
+        return telling[-1] if telling and not ends_in_label else None
+
+    @property
     def has_subject(self) -> bool:
         """Whether it says whom or what it is about."""
         return bool(self.teams or self.names) or any(need.kind == "name" for need in self.needs)

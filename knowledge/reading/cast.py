@@ -36,6 +36,9 @@ class Cast:
         person = self.people[index]
         self.people[index] = replace(person, team=person.team or team, role=person.role or role)
 
+    def correct_role(self, index: int, role: str) -> None:
+        self.people[index] = replace(self.people[index], role=role)
+
     def _enrol(self, entity: Entity) -> None:
         if self.index(entity) is not None:
             return

@@ -13,6 +13,7 @@ from models.parsing.records import Entity, Frame, Sentence, Word
 SUBJECT_PARTICLES = ("は", "が", "も")
 _OPENING, _CLOSING = "「『(", "」』)"
 _LINK = re.compile("・|[■【]関連")  # A list of other articles.
+_HOPED_FOR = re.compile("を(?:狙[ういっ]|目指|かけ|懸け)")  # 連覇を狙う is no title won.
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
 _LIST_JOINTS = ("、", "と", "や", "・", "&", "→")
@@ -88,10 +89,14 @@ def cut(title: Sequence[Sentence], body: Sequence[Sentence], marker: Marker) -> 
 
 
 def mentions_in(sentence: Sentence) -> list[Mention]:
+    """The teams, and the people outside parentheses, where a name is only a gloss."""
     found: list[Mention] = []
+    asides = [range(*aside.span()) for aside in _ASIDE.finditer(sentence.text) if aside.start()]
     for index in reversed(range(len(sentence.words))):
         entity = sentence.words[index].entity
-        if entity and entity.kind in ("person", "team"):
+        if entity and (
+            entity.kind == "team" or (entity.kind == "person" and not any(entity.start in span for span in asides))
+        ):
             link, end = _link(sentence, index)
             following = next((m for m in reversed(found) if m.entity.kind == entity.kind), None)
             if following and link in _LIST_JOINTS and _is_next(following, end, found[-1]):
@@ -101,7 +106,8 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
 
 
 def _clauses(sentence: Sentence, number: int, marker: Marker) -> Iterator[Clause]:
-    marks, mentions = marker.phrases(sentence), mentions_in(sentence)
+    marks = [mark for mark in marker.phrases(sentence) if not _HOPED_FOR.match(sentence.text, mark.end)]
+    mentions = mentions_in(sentence)
     for start, end in _spans(sentence, mentions):
         own = [mark for mark in marks if start <= mark.start < end]
         if hearsay := [mark.end for mark in own if "?hearsay" in mark.terms and mark.start - start < 60]:

@@ -41,7 +41,7 @@ def date_clauses(clauses: Sequence[Clause], day: date, vocabulary: Vocabulary) -
         if season and clause.number > 1 and int(season[1] or 0) < day.year:
             current, clause.is_dated = None, True
         for named in _days(clause, day, vocabulary):
-            if named.day != day and (end := _aside_end(clause, named)):
+            if named.day < day and (end := _aside_end(clause, named)):
                 clause.marks = [mark for mark in clause.marks if not named.start <= mark.start < end]
             elif current is not None and not clause.is_dated:
                 current, clause.is_dated = named.day, True
@@ -80,7 +80,7 @@ def _aside_end(clause: Clause, named: NamedDay) -> int:
         return 0
     for word in (word for word in clause.words if word.start >= named.end):
         is_attribute = text[named.end] == "の" and word.pos == "助詞" and word.surface != "の"
-        if is_attribute or word.form.startswith("連体") or (word.surface == "の" and word.start > named.end):
+        if is_attribute or word.form.startswith("連体") or (word.surface == "の" and not text[named.start].isdigit()):
             return word.end
         if word.surface in ("は", "、"):
             break

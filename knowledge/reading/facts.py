@@ -12,7 +12,7 @@ from knowledge.reading.cast import Cast
 from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, cut
 from knowledge.reading.dating import article_day, date_clauses
 from knowledge.reading.events import event_keys
-from knowledge.reading.games import find_games, games_by_deed, teams_of
+from knowledge.reading.games import find_games, games_by_deed, setting_of, teams_of
 from knowledge.reading.parts import Shares, concepts_of, suffering_points
 from knowledge.reading.records import Account, Fact, Part
 from knowledge.reading.scores import final_score
@@ -20,6 +20,7 @@ from models.parsing.records import Sentence
 
 MAX_CLAUSES = 300  # About 10,000 characters. Later clauses of a longer article are not searched.
 _NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^\d、。]{1,6}の)?)?\.?\d+(?![\d日月回年死番点-])")  # 借金は今季最多の15
+_QUOTATION = re.compile("」(?:と|など|。|$)")
 _UNIT = re.compile(r"\d[万億千]?([^\d\W])")
 _PROFILE_CAST = 5  # A report that opens with a team and names more people than this is about the game.
 _PLAY_SHARE = 0.4  # A game report has a play in at least this share of its clauses.
@@ -33,10 +34,7 @@ def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published:
     is_play = plays >= _PLAY_SHARE * len(clauses) > 0
     day = article_day(clauses, published, vocabulary, is_play=is_play)
     date_clauses(clauses, day, vocabulary)
-    setting = next(
-        (c.sentence.text[m.start : m.end] for c in clauses if c.number <= 1 for m in c.marks if "=reserves" in m.terms),
-        "",
-    )
+    setting = setting_of(clauses)
     games = () if setting else find_games(clauses, teams, marker)
     if len(games) == 1:
         teams = tuple(sorted(games[0].teams, key=lambda team: team not in teams[:1]))
@@ -46,6 +44,7 @@ def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published:
         dict.fromkeys(p.team for f in facts[:2] for i in f.parts if (p := cast.people[i.person]).team)
     )
     games = games if games or setting else games_by_deed(clauses, facts, cast.people)
+    teams = () if setting and is_play else teams
     terms = _terms(clauses, facts, cast, marker)
     account = Account(day, facts, terms, tuple(cast.people), teams, games, (), is_play or bool(games), setting)
     return event_keys(account, marker.vocabulary)
@@ -62,13 +61,17 @@ class _Narrator:
         self._subjects: list[int] = []
         self._team_subject = ""
         self._hero, self._day, self._is_play = hero, day, is_play
-        self._passage = 0
+        self._passage = self._opening = 0  # The present passage, and the first of its sentence.
         self._is_sure = False  # Outside a game report, a subject from an earlier sentence is too unsure to say aloud.
 
     def facts(self, clauses: Sequence[Clause]) -> Iterator[Fact]:
         for index, clause in enumerate(clauses):
             opens = index == 0 or clauses[index - 1].number != clause.number or clauses[index - 1].is_dateline
-            if opens and index and clauses[index - 1].is_headline:
+            if (
+                opens
+                and index
+                and (clauses[index - 1].is_headline or (self._is_play and self._passage > self._opening))
+            ):
                 self._subjects = []
             _add_hints(clause, self._marker)
             yield self._fact(clause, clauses[index + 1 : index + 4], opens=opens)
@@ -84,9 +87,10 @@ class _Narrator:
         elif opens:
             self._is_sure = self._is_play
             self._subjects, self._team_subject = self._carried(clause, rest), ""
-        elif clause.is_dateline or (self._is_play and _has_other_subject(clause)):
+        elif clause.is_dateline or (self._is_play and (_has_other_subject(clause) or self._is_teams_result(clause))):
             self._subjects = []
         self._passage += opens or has_subject
+        self._opening = self._passage if opens else self._opening
         parts = shares.parts(() if has_subject else self._subjects)
         self._follow_side(clause, parts, [self._marker.team_id(mention.entity) for mention in teams])
         unsaid = "と".join(self._cast.people[person].name for person in self._subjects) or self._team_subject
@@ -127,6 +131,9 @@ class _Narrator:
         named = {self._cast.index(mention.entity) for mention in clause.named("person")}
         candidates = (*analysed, *self._subjects[:1], self._hero)
         return [p for p in candidates if p is not None and p not in named and self._fits(p, clause)][:1]
+
+    def _is_teams_result(self, clause: Clause) -> bool:
+        return "=outcome" in concepts_of(clause.marks, self._marker.vocabulary) and bool(self._subjects)
 
     def _tells_of_others(self, clause: Clause) -> bool:
         """周東の適時打で加点 is about the team, whoever was named before."""
@@ -199,7 +206,7 @@ def _has_other_subject(clause: Clause) -> bool:
 
 def _add_hints(clause: Clause, marker: Marker) -> None:
     for term, pattern, unless in marker.vocabulary.hints:
-        if (found := pattern.search(clause.text)) and unless not in concepts_of(clause.marks, marker.vocabulary):
+        if (found := pattern.search(clause.text)) and unless.isdisjoint(concepts_of(clause.marks, marker.vocabulary)):
             clause.marks.append(Mark(clause.start + found.start(), clause.start + found.end(), (term,)))
     concepts = marker.vocabulary.concepts
     for index, mark in enumerate(clause.marks):
@@ -233,7 +240,7 @@ def _fillers(clause: Clause, marker: Marker) -> Iterator[str]:
     """What the clause has that could fill a question's gap."""
     if final_score(clause, marker):
         yield from ("=score", "=outcome")
-    if "「" in clause.text and not clause.is_dateline:
+    if _QUOTATION.search(clause.text):
         yield from ("=quote", "?quote")
     if clause.entities("place"):
         yield "=place"

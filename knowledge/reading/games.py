@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
 from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, Mention
+from knowledge.reading.parts import concepts_of
 from knowledge.reading.records import Fact, Game, Person
 from knowledge.reading.scores import final_score, outcome_of, runs_of, sides_of
 
@@ -18,8 +19,9 @@ _OF_THE_OPPONENT = ("を", "に", "戦", "と")
 _NO_OTHER_SUBJECT = ("チーム", "試合", "戦", "日", "この日")
 _UNFINISHED = re.compile(r"\d回(?:表|裏|終了)|途中経過|試合中")
 _NOT_A_RESULT = re.compile(
-    r"中|へ|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
+    r"中|へ|.{0,3}場合|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
 )
+_BEATEN = re.compile(r"([一-龥ァ-ヶー・A-Z]{2,})[をに]\d+\S?[-―対]\d+で$")
 _GROUND = re.compile(r"\d日[・、◇,]([^\d()◇、・」\s]{2,16})|\(([^\d()・、]{2,12})\)$")
 
 
@@ -33,6 +35,15 @@ def teams_of(clauses: Sequence[Clause], marker: Marker) -> tuple[str, ...]:
                 is_minor = _is_opponent(mention, clause) or clause.is_dateline
                 counts[team] += 1 if is_minor else 6 if clause.is_headline else 3
     return tuple(team for team, _ in counts.most_common())
+
+
+def setting_of(clauses: Sequence[Clause]) -> str:
+    """The word, if any, which shows that the article's games are not the first teams': 2軍, 高校野球."""
+    for clause in (clause for clause in clauses if clause.number <= 1):
+        for mark in clause.marks:
+            if "=reserves" in mark.terms or ("=elsewhere" in mark.terms and clause.is_headline):
+                return clause.sentence.text[mark.start : mark.end]
+    return ""
 
 
 def find_games(clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> tuple[Game, ...]:
@@ -53,7 +64,7 @@ def find_games(clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker
     if len(games) == 2 and all(game.is_draw and len(game.teams) == 1 for game in games):
         games = [replace(games[0], loser=games[1].winner)]
     if len(games) == 1:
-        return (replace(_with_opponent(games[0], clauses, teams, marker), ground=_ground(clauses)),)
+        return (replace(_with_opponent(games[0], clauses, marker), ground=_ground(clauses)),)
     return tuple(games)
 
 
@@ -95,8 +106,8 @@ def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...
     runs = runs_of(score) if score else None
     so_far = [other for other in clauses if other.sentence is clause.sentence and other.start <= clause.start]
     mentions = [(mention, _is_opponent(mention, other)) for other in so_far for mention in other.named("team")]
-    opponents = [marker.team_id(mention.entity) for mention, is_opponent in mentions if is_opponent]
-    if runs and not outcomes and clause.is_headline and opponents[-1:] == list(teams[1:]) != []:
+    opponents = [mention for mention, is_opponent in mentions if is_opponent]
+    if runs and not outcomes and clause.is_headline and len(teams) == 2 and opponents:
         yield _by_score(clause.day, teams[0], teams[1], runs)  # 広島に4-3 puts the subject's runs first.
     for mark, outcome in outcomes:
         if (
@@ -107,10 +118,26 @@ def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...
             continue
         subject = _subject(clause, mark, [mention for mention, is_opponent in mentions if not is_opponent])
         team = marker.team_id(subject.entity) if subject else _implied_team(clause, teams, scored=bool(runs))
-        other = next((other for other in reversed(opponents) if team not in ("", other)), "")
+        other = _opponent(clause, mark, opponents, team, marker) if team else ""
         if team or (runs and not subject):
             winner, loser = (other, team) if outcome == "=lose" else (team, other)
             yield Game(clause.day, winner, loser, (max(runs), min(runs)) if runs else None, outcome == "=draw")
+
+
+def _opponent(clause: Clause, mark: Mark, opponents: list[Mention], team: str, marker: Marker) -> str:
+    """A team of the pack by its id, or another by its name: 三星を5-3で下した."""
+    for mention in reversed(opponents):
+        is_tied = mention.link in ("戦", "と") or mention.entity.start >= clause.start
+        if is_tied and mention.entity.end <= mark.start and marker.team_id(mention.entity) != team:
+            return marker.team_id(mention.entity) or mention.entity.text
+    beaten = _BEATEN.search(clause.sentence.text, clause.start, mark.start)
+    return (
+        beaten[1]
+        if beaten
+        and not marker.pack.named(beaten[1])
+        and not any(m.start <= beaten.end(1) - 1 < m.end for m in clause.marks)
+        else ""
+    )
 
 
 def _is_opponent(mention: Mention, clause: Clause) -> bool:
@@ -154,18 +181,37 @@ def _completed(game: Game, claim: Game) -> Game:
     return game if winner == loser else replace(game, winner=winner, loser=loser, score=game.score or claim.score)
 
 
-def _with_opponent(game: Game, clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> Game:
-    """In a report of one game with its score, the only other team of the day is the opponent."""
-    named = {marker.team_id(m.entity) for clause in clauses if clause.day == game.day for m in clause.named("team")}
-    others = ({*teams} if len(teams) == 2 else named) - {"", *game.teams}
+def _with_opponent(game: Game, clauses: Sequence[Clause], marker: Marker) -> Game:
+    """In a report of one game with its score, the opponent is the only other team that is seen to play."""
+    playing = {
+        marker.team_id(mention.entity)
+        for clause in clauses
+        for mention in clause.named("team")
+        if clause.day == game.day and not clause.is_planned and _is_playing(mention, clause, marker)
+    }
+    others = playing - {"", *game.teams}
     if len(game.teams) == 2 or len(others) != 1 or not game.score:
         return game
     other = others.pop()
     return replace(game, winner=game.winner or other, loser=game.loser or other)
 
 
+def _is_playing(mention: Mention, clause: Clause, marker: Marker) -> bool:
+    text, entity = clause.sentence.text, mention.entity
+    is_paired = (
+        mention.link in ("戦", "と") or text.startswith("対", entity.end) or text.endswith("対", 0, entity.start)
+    )
+    concepts = concepts_of(clause.marks, marker.vocabulary)
+    makes_a_play = "=play" in concepts and (mention.link in ("は", "が", "も", "の", "・", "") or clause.is_headline)
+    return makes_a_play or (clause.number <= 2 and (is_paired or (clause.is_headline and mention.link == "に")))
+
+
 def _ground(clauses: Sequence[Clause]) -> str:
     for clause in clauses:
-        if clause.is_dateline and (found := _GROUND.search(clause.text.strip("。"))):
+        if (
+            clause.is_dateline
+            and (clause.number <= 2 or clause is clauses[-1])
+            and (found := _GROUND.search(clause.text.strip("。")))
+        ):
             return found[1] or found[2]
     return ""

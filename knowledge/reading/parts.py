@@ -60,6 +60,14 @@ class Shares:
             self._taken.add(mark)
         titles = self._within(mention.entity.end, mention.end) if mention.link else []
         owned = self._within(mention.end, self._phrase_end(mention.end)) if mention.link == "の" else []
+        if (
+            role := next(filter(None, map(self._role, titles[:1])), "")
+            if titles
+            and titles[0].start == mention.entity.end
+            and "=play" not in concepts_of(titles[:1], self._vocabulary)
+            else ""
+        ):
+            self._cast.correct_role(person, role)  # 川上投手 is a pitcher, whoever has the name on today's roster.
         self._did[person] += titles + owned
         self._taken.update(titles + owned)
         self._possessed += owned

@@ -128,8 +128,14 @@ class Answering:
             question.teams or next((entry.account.teams for entry in within), ()) or tuple(self._interests.teams()[:1])
         )
         day = question.day or next((entry.account.day for entry in within), None)
-        result = find_result(self._scope, teams, day) if teams else None
-        if result is None or (day is None and self._is_superseded(result, question, teams[0])):
+        # どこに負けた？ takes a loss for granted, and 負けた？ does not.
+        outcome = (
+            next(iter(question.concepts & {"=win", "=lose", "=draw"}), "")
+            if question.gap in ("which", "when") and len(teams) == 1
+            else ""
+        )
+        result = find_result(self._scope, teams, day, outcome) if teams else None
+        if result is None or (day is None and not outcome and self._is_superseded(result, question, teams[0])):
             return None
         if question.gap == "where":
             return self._ground(question, result)
@@ -181,7 +187,7 @@ class Answering:
         """With no game to tell, どうなった may still be answered by other news, but 勝った？ may not."""
         if question.gap in ("how", "what", "") and not question.concepts:
             return not match.entry.account.is_play or not question.day
-        return question.gap == "where"
+        return question.gap in ("where", "which")
 
     def _latest_game(self, question: Question) -> Sequence[Entry]:
         """阪神の先発は？ means the latest game's, and must not be answered from an earlier one."""
@@ -256,6 +262,7 @@ class Answering:
             len(question.concepts) != 1
             or vocabulary.concepts[min(question.concepts)].gap
             or question.gap_stance != "did"
+            or question.cues & {"first", "last"}
         ):
             return []
         people: dict[str, Match] = {}

@@ -19,6 +19,8 @@ from workers.dialogue.routing import route
 from workers.dialogue.threads import completed, interests_of, thread_of
 from workers.dialogue.wording import MAX_CHARS, Wording
 
+_NO_THREAD = "どの話題のことでしょうか？チーム名や選手名を添えて聞いてください。"
+
 
 class Dialogue:
     """Everywhere, `feeds` are those that the server sees (None for all), and `teams` those the channel follows."""
@@ -44,26 +46,17 @@ class Dialogue:
         sentence = self.questions.analyse(utterance.text, scope)
         question = self.questions.read(sentence, utterance.at)
         focus = thread_of(utterance, history)
-        path = route(question, sentence.text, in_thread=focus is not None)
+        path = route(question, in_thread=focus is not None)
         if path == "chat":
-            topics = [(team, "") for team in (*question.teams, *(name.team for name in question.names)) if team]
-            return Reply("chat", "", why="small talk", focus=Focus(topics=tuple(topics)) if topics else None)
+            return _small_talk(question)
         stories = [entry for key in (focus.stories if focus else ()) if (entry := scope.entry(key))]
         answering = self._answering(scope, history, teams, focus)
-        if path != "question":
+        if path in ("more", "detail"):
             if not focus or not stories:
-                return Reply(
-                    "none", "どの話題のことでしょうか？チーム名や選手名を添えて聞いてください。", why="no thread"
-                )
+                return Reply("none", _NO_THREAD, why="a follow-up with nothing to follow")
             return answering.more(focus.question, _with_other_reports(stories, scope), in_detail=path == "detail")
-        if focus is None:
-            return answering.answer(question)
-        whole = _from_other_side(completed(question, focus, stories), stories)
-        if not whole.day and stories and _continues(question, stories):
-            reply = answering.answer(whole, _with_other_reports(stories, scope))
-            if reply.kind == "answer" or not question.has_subject or stories[0].account.is_play:
-                return reply
-        return answering.answer(whole)
+        reply = _follow_up(question, focus, stories, answering, scope) if focus else answering.answer(question)
+        return _small_talk(question) if path == "maybe" and reply.kind != "answer" else reply
 
     def headlines(
         self, name: str, *, at: datetime, feeds: frozenset[str] | None = None, teams: Sequence[str] = ()
@@ -117,7 +110,7 @@ class Dialogue:
         lines = [
             f"frame: {f.predicate}({', '.join(f'{a.case} {a.text}' for a in f.arguments)})" for f in sentence.frames
         ]
-        lines += [f"route: {route(question, sentence.text, in_thread=False)}", f"question: {question}"]
+        lines += [f"route: {route(question, in_thread=False)}", f"question: {question}"]
         for match in Search(scope, self._vocabulary).candidates(question)[:8]:
             fact = match.entry.account.facts[match.fact].text
             lines.append(f"candidate: score {match.score:.2f}, coverage {match.coverage:.2f}, {match.entry.id}: {fact}")
@@ -128,6 +121,28 @@ class Dialogue:
     ) -> Answering:
         search, wording = Search(scope, self._vocabulary), Wording(self._pack, scope.at)
         return Answering(search, wording, interests_of(history, teams, scope.at), focus.told if focus else ())
+
+
+def _small_talk(question: Question) -> Reply:
+    teams = [team for team in (*question.teams, *(name.team for name in question.names)) if team]
+    return Reply(
+        "chat", "", why="small talk", focus=Focus(topics=tuple((team, "") for team in teams)) if teams else None
+    )
+
+
+def _follow_up(question: Question, focus: Focus, stories: list[Entry], answering: Answering, scope: Scope) -> Reply:
+    """A question about the thread's event keeps to its reports. Only one that has its own subject may leave them."""
+    whole = _from_other_side(completed(question, focus, stories), stories)
+    if not whole.day and stories and _continues(question, stories):
+        reply = answering.answer(whole, _with_other_reports(stories, scope))
+        is_of_the_game = (
+            stories[0].account.is_play
+            and not question.is_long
+            and all(n.kind == "concept" for n in question.firm_needs)
+        )
+        if reply.kind == "answer" or not (question.has_subject or question.is_long) or is_of_the_game:
+            return reply
+    return answering.answer(whole)
 
 
 def _continues(question: Question, stories: Sequence[Entry]) -> bool:

@@ -4,49 +4,51 @@ from typing import Literal
 
 from knowledge.questions.records import Question
 
-Route = Literal["question", "more", "detail", "chat"]
-_SHORT = 24  # Characters. A longer message with no question mark is an opinion, whatever words it has.
-_LONG_QUESTION = 4  # Needs. So many describe a fact, even beside a word such as 好き.
+# `maybe` is a question that is small talk unless the news happens to answer it: 天理でインフル出た？, 宿題終わった？
+Route = Literal["question", "maybe", "more", "detail", "chat"]
+
+_SHORT = 24  # Characters. A longer message needs a clearer sign that it asks.
+_FACT_GAPS = ("who", "amount", "when", "where")
 
 
-def route(question: Question, text: str, *, in_thread: bool) -> Route:
+def route(question: Question, *, in_thread: bool) -> Route:
     cues = question.cues
-    is_specific = question.has_subject or bool(question.concepts)
-    if not question.names and not question.teams and not question.firm_needs:
+    if not (question.names or question.teams or question.firm_needs or question.day or "personal" in cues):
         if "detail" in cues:
             return "detail"
-        if "more" in cues and "personal" not in cues and (in_thread or len(text) <= 6) and not question.day:
+        if "more" in cues and len(question.text) <= (_SHORT if in_thread else 6) and "everyday" not in cues:
             return "more"
-    is_personal = "personal" in cues or (
-        "everyday" in cues and not (question.teams or question.names or (question.day and question.concepts))
-    )
-    if is_personal and not (question.is_long and question.gap and question.has_subject):
+    if _is_personal(question) or not _is_asked(question):
         return "chat"
-    if not _is_asked(question, text):
-        return "chat"
-    if question.has_subject or (is_specific and (question.gap or question.day or in_thread or "asks" in cues)):
+    if question.has_subject or question.concepts or "news" in cues or (in_thread and _is_follow_up(question)):
         return "question"
-    is_follow_up = in_thread and (
-        question.gap or question.day or not cues.isdisjoint(("day_before", "day_after", "other_side"))
-    )
-    wants_a_fact = question.gap in ("who", "amount", "when", "where", "which") and any(
-        n.kind != "soft" for n in question.needs
-    )
-    return (
-        "question"
-        if is_follow_up or wants_a_fact or "news" in cues or (len(question.needs) >= _LONG_QUESTION and question.gap)
-        else "chat"
-    )
+    if question.gap in _FACT_GAPS and (question.firm_needs or question.counts or question.is_long):
+        return "question"
+    if question.gap and (question.is_long or any(need.terms == ("=game",) for need in question.needs)):
+        return "question"
+    return "maybe" if question.firm_needs and (question.gap or "past" in cues or "rumour" in cues) else "chat"
 
 
-def _is_asked(question: Question, text: str) -> bool:
-    cues = question.cues
+def _is_personal(question: Question) -> bool:
+    is_described = question.is_long and question.gap and question.has_subject and "?" in question.text
+    is_about_news = question.teams or question.names or (question.day and question.concepts)
+    return not is_described and ("personal" in question.cues or ("everyday" in question.cues and not is_about_news))
+
+
+def _is_follow_up(question: Question) -> bool:
+    """誰？, 何回？, 昨日は？ and 相手は？ mean something only after another question."""
+    is_elliptic = bool(question.day) and "bare" in question.cues and not question.firm_needs
+    return bool(question.gap) or is_elliptic or not question.cues.isdisjoint(("day_before", "day_after", "other_side"))
+
+
+def _is_asked(question: Question) -> bool:
+    cues, text = question.cues, question.text
     if "request" in cues or "?" in text:
         return True
-    if question.gap and "bare" not in cues:
-        return len(text) <= 3 * _SHORT and "musing" not in cues
-    is_short = len(text) <= _SHORT and not text.endswith("!")
+    if "musing" in cues:
+        return False
+    if question.gap:
+        return len(text) <= _SHORT or (question.is_long and not cues.isdisjoint(("asks", "bare")))
     is_plain = "plain" in cues and bool(question.teams or question.names) and bool(question.concepts)
-    return ("asks" in cues and len(text) <= 2 * _SHORT) or (
-        is_short and ("bare" in cues or is_plain) and "musing" not in cues
-    )
+    is_brief = len(question.firm_needs) <= 2 and not text.endswith("!") and ("bare" in cues or is_plain)
+    return len(text) <= _SHORT and ("asks" in cues or is_brief)

@@ -10,6 +10,7 @@ from knowledge.questions.records import Question
 from knowledge.topics import Interests
 from workers.dialogue.records import Exchange, Focus, Utterance
 
+_ASKING_ON = ("why", "when", "where", "manner", "who")
 _THREAD_LASTS = timedelta(minutes=45)
 
 
@@ -69,8 +70,10 @@ def _with_subject(question: Question, focus: Focus) -> Question:
         stance = "underwent" if question.gap_stance == "did" else "did"
         names = tuple(replace(name, stance=stance) for name in names)
     side = before.side or next((name.team for name in focus.people), "")
-    topic = () if question.has_predicate else tuple(need for need in before.needs if need.kind == "name")
-    return replace(question, names=names, teams=before.teams, side=side, needs=question.needs + topic)
+    # A question word by itself (なんで？) asks on about the same thing.
+    kinds = ("name", "concept", "noun", "number") if question.gap in _ASKING_ON and not question.needs else ("name",)
+    topic = tuple(need for need in before.needs if need.kind in kinds)
+    return replace(question, names=names, teams=before.teams, side=side, needs=topic + question.needs)
 
 
 def _with_predicate(question: Question, before: Question) -> Question:

@@ -12,8 +12,10 @@ from knowledge.reading.records import Fact, Game, Person
 
 MAX_CHARS = 140
 _COMFORTABLE = 85  # A passage longer than this is cut down to the clauses that answer.
-_ASIDE = re.compile(r"\((?:UTC|現地)[^()]*\)|\([ぁ-ん・ ]+\)|\(\d\d歳?\)")
+_ASIDE = re.compile(r"\((?:UTC|現地)[^()]*\)|\([ぁ-ん・ ]+\)")
+_GLOSS = re.compile(r"\([^()\d]*\)")
 _ANY_ASIDE = re.compile(r"\([^()]*\)")
+_THIS_GAME = re.compile("^(?:この試合|この日|試合)(?:では?|は|、)、?")  # The date before it says as much.
 _LABEL = re.compile(r"^【[A-Za-z ]{8,}】")
 
 
@@ -58,11 +60,13 @@ class Wording:
         `in_full` takes as much of the sentence as fits, for an answer that may lie in any of its clauses.
         """
         when = self._when(match) if dated else ""
-        return when + _sentences(match, room - len(when), in_full=in_full)
+        text = _sentences(match, room - len(when), in_full=in_full)
+        return when + (_THIS_GAME.sub("", text) if when else text)
 
     def roll_call(self, matches: Sequence[Match], deed: str) -> str:
         names = "、".join(dict.fromkeys(match.person.name for match in matches if match.person))
-        return f"{self._when(matches[0])}{deed}が報じられているのは、{names}です。"
+        is_noun = deed and not "ぁ" <= deed[-1] <= "ん"
+        return f"{self._when(matches[0])}{deed if is_noun else '名前'}が報じられているのは、{names}です。"
 
     def headline(self, entry: Entry, room: int = MAX_CHARS) -> str:
         return _quoted(_LABEL.sub("", " ".join(entry.title.split())), room, "と報じられています。")
@@ -72,7 +76,12 @@ class Wording:
         fact = account.facts[match.fact]
         day = fact.day if fact.day and not fact.is_planned and account.is_play else account.day
         quoted = [account.facts[index].text for index in match.facts if not account.facts[index].is_headline]
-        if account.setting and account.is_play and not any(account.setting in text for text in quoted):
+        if (
+            "=reserves" in account.terms
+            and account.setting
+            and account.is_play
+            and not any(account.setting in text for text in quoted)
+        ):
             return f"{self.day(day)}の{account.setting}の記事では、"
         if day == self._today or (
             day.year == self._today.year and any(f"{day.month}月{day.day}日" in text for text in quoted)
@@ -104,7 +113,7 @@ def _sentences(match: Match, room: int, *, in_full: bool) -> str:
         choices[:0] = [(sorted({*needed, *window}), room) for window in _windows(facts, match.fact)]
     for indices, limit in choices:
         text = _spoken(facts, indices)
-        for wording in (text, _ANY_ASIDE.sub("", text)):
+        for wording in (text, _GLOSS.sub("", text)):
             if len(wording) <= limit:
                 return wording
     return _shortened(facts[match.fact], room)
