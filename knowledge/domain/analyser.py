@@ -6,14 +6,16 @@ from msgspec.structs import replace
 
 from knowledge.domain.importance import Judge, Scores, load_scores
 from knowledge.domain.pack import Pack
+from knowledge.domain.patterns import terms_of
 from knowledge.domain.vocabulary import build_lexicon
 from models.parsing.entities import Cast
 from models.parsing.parser import Context, Parser
-from models.parsing.records import Sentence
+from models.parsing.records import Entity, Sentence
 from models.parsing.sentences import LONGEST
 from models.tokens import normalise
 
-ON_DOMAIN = 0.5
+# Losing an article of the domain is worse than keeping a stray one.
+ON_DOMAIN = 0.2
 
 
 class Analyser:
@@ -22,7 +24,8 @@ class Analyser:
     def __init__(self, pack: Pack, scores: Scores | None = None) -> None:
         self.pack = pack
         self._parser = Parser(build_lexicon(pack))
-        self._judge = Judge(pack, scores or load_scores(pack.folder))
+        scores = scores or load_scores(pack.folder)
+        self._judge, self._gate = Judge(pack, scores), scores.gate
 
     def analyse(self, text: str) -> list[Sentence]:
         """The sentences of a text, with dropped subjects carried from one to the next."""
@@ -39,10 +42,19 @@ class Analyser:
 
     def domain_score(self, text: str) -> float:
         """From 0 to 1, how surely a text is of the domain, going by its first 300 characters."""
-        return self._judge.domain_score(self._parser.words(_opening(text), Cast()))
+        words = self._parser.words(_opening(text), Cast())
+        certain = any(word.detail == "person" and word.entity and self._is_listed(word.entity) for word in words)
+        return 1.0 if certain else self._gate.chance(set(terms_of(words)))
 
     def is_on_domain(self, text: str) -> bool:
         return self.domain_score(text) >= ON_DOMAIN
+
+    def _is_listed(self, person: Entity) -> bool:
+        """Whether this is surely one of the pack's players: named in full, or with the right team."""
+        player = self.pack.player(person.ids[0]) if person.ids else None
+        return player is not None and (
+            player.team == person.team != "" or (" " in player.name and len(person.text) > 3)
+        )
 
     def _read(self, text: str, context: Context) -> list[Sentence]:
         return [self._judged(sentence) for sentence in self._parser.parse(text, context)]

@@ -1,7 +1,7 @@
 """Applying a pack's learned scores: which frames matter, and whether a text is of the domain at all."""
 
 from collections.abc import Iterable
-from math import exp, log
+from math import exp, log, sqrt, tanh
 from pathlib import Path
 
 import msgspec
@@ -23,12 +23,25 @@ class Table(msgspec.Struct, frozen=True):
     scores: dict[str, float] = {}
 
 
+class Gate(msgspec.Struct, frozen=True):
+    """A linear model over a text's terms."""
+
+    bias: float = 0.0
+    weights: dict[str, float] = {}
+
+    def chance(self, terms: set[str]) -> float:
+        """How surely the terms are of the domain. Dividing by √n puts a headline and an article on one scale."""
+        evidence = sum(self.weights.get(term, 0.0) for term in terms) / sqrt(len(terms) or 1)
+        return (1 + tanh((self.bias + evidence) / 2)) / 2
+
+
 class Scores(msgspec.Struct, frozen=True):
     """`patterns` are the best triples with their scores, kept for people to read."""
 
     predicates: Table = Table()
     arguments: Table = Table()
     terms: Table = Table()
+    gate: Gate = Gate()
     patterns: list[tuple[str, str, str, float]] = []
 
     def save(self, folder: Path) -> None:
@@ -46,7 +59,7 @@ def load_scores(folder: Path) -> Scores:
 
 
 class Judge:
-    """Scores frames and texts for one pack."""
+    """Scores frames for one pack."""
 
     def __init__(self, pack: Pack, scores: Scores) -> None:
         self._arguments, self._prior = scores.arguments, scores.predicates.prior
@@ -65,9 +78,6 @@ class Judge:
         )
         self._log_prior = log(scores.terms.prior)
         self._log_terms = {term: log(score) for term, score in scores.terms.scores.items()}
-        self._log_odds = {
-            term: _logit(score) - _logit(scores.terms.prior) for term, score in scores.terms.scores.items()
-        }
         self.threshold = pack.importance.threshold or self._prior
 
     def setting(self, words: Iterable[Word]) -> float:
@@ -81,12 +91,3 @@ class Judge:
         scores = [table.scores.get(class_of(argument), table.prior) for argument in frame.arguments] or [table.prior]
         product = self._predicates.get(frame.predicate, self._prior) * sum(scores) / len(scores) * setting
         return float(product ** (1 / 3))
-
-    def domain_score(self, words: Iterable[Word]) -> float:
-        """Naive Bayes from even odds. Terms are far from independent, so their evidence is tempered by their number."""
-        evidence = [self._log_odds.get(term, 0.0) for term in set(terms_of(words))]
-        return 1 / (1 + exp(-sum(evidence) / max(len(evidence), 1) ** 0.5))
-
-
-def _logit(chance: float) -> float:
-    return log(chance / (1 - chance))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from knowledge.articles import Article
 from knowledge.domain import discovery
 from knowledge.domain.analyser import Analyser
+from knowledge.domain.gate import learn_gate
 from knowledge.domain.importance import Scores, Table
 from knowledge.domain.measures import NaiveBayes, class_sums, geometric_mean
 from knowledge.domain.pack import LEARNED, WRITTEN, Pack, extend
@@ -94,7 +95,9 @@ def learn_scores(domain: Counts, background: Counts) -> Scores:
     patterns = [
         (*best, round(sums[best], 2)) for best in sorted(sums, key=sums.__getitem__, reverse=True)[:PATTERNS_KEPT]
     ]
-    return Scores(_table(predicates), _table(arguments), _table(terms), patterns)
+    return Scores(
+        _table(predicates), _table(arguments), _table(terms), learn_gate(domain.openings, background.openings), patterns
+    )
 
 
 def _table(model: NaiveBayes[str]) -> Table:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from models.parsing.records import Argument, Frame, Sentence, Word
+from models.parsing.sentences import LONGEST
 
 # The paper classes people, organisations and places, and expects innings and records to help as well.
 UNCLASSED = frozenset({"play"})
@@ -39,7 +41,8 @@ def terms_of(words: Iterable[Word]) -> Iterator[str]:
     """What shows a text's subject: its nouns and verbs, and the classes of what the pack knows."""
     for word in words:
         if entity := word.entity:
-            yield f"({entity.kind}{'!' if entity.ids else ''})"
+            # Any text may hold a surname from the roster, but a full name is telling.
+            yield f"({entity.kind}{'!' * bool(entity.ids)}{'!' * (bool(entity.ids) and len(entity.text) > 3)})"
         if word.pos in ("名詞", "動詞") and (entity is None or entity.kind in _WORDS):
             yield word.base
 
@@ -55,12 +58,18 @@ class Counts:
     predicate_documents: Counter[str] = field(default_factory=Counter)
     argument_documents: Counter[str] = field(default_factory=Counter)
     term_documents: Counter[str] = field(default_factory=Counter)
+    openings: list[set[str]] = field(default_factory=list)  # The terms of each headline, and of each article's start.
 
     def add(self, article: list[Sentence]) -> None:
         frames = [frame for sentence in article for frame in sentence.frames if frame.form != "state"]
         patterns = [pattern for frame in frames for pattern in patterns_of(frame)]
         predicates = [frame.predicate for frame in frames]
         arguments = [word for pattern in patterns for word in {pattern.argument, pattern.kind}]
+        before = accumulate((len(sentence.text) for sentence in article), initial=0)
+        opening = [
+            word for s, at in zip(article, before, strict=False) for word in s.words if at + word.start < LONGEST
+        ]
+        self.openings += [set(terms_of(words)) for words in (article[0].words, opening)] if article else []
         self.documents += 1
         self.patterns.update(patterns)
         self.predicates.update(predicates)
