@@ -1,0 +1,1 @@
+"""A whole Gaiya on one machine, against a Discord and a publisher on loopback. The tests use it too."""
