@@ -13,7 +13,9 @@ from models.parsing.records import Frame, Word
 
 FILE = "scores.json"
 # What the pack's own lists say of a predicate outweighs its counts.
-LISTED, SIDE = 0.8, 0.01
+LISTED, SIDE = 0.8, 0.003
+# A verb that is rare in the domain can still report play (姿を消した), so only the pack can rule one out.
+FLOOR = 0.03
 
 
 class Table(msgspec.Struct, frozen=True):
@@ -70,7 +72,7 @@ class Judge:
             *pack.subjects.get("team", ()),
             *pack.importance.central,
         ]
-        learned = scores.predicates.scores
+        learned = {word: max(score, FLOOR) for word, score in scores.predicates.scores.items()}
         self._predicates = (
             learned
             | {word: max(learned.get(word, 0), LISTED) for word in listed}
@@ -86,8 +88,8 @@ class Judge:
         return exp(sum(logs) / len(logs) if logs else self._log_prior)
 
     def importance(self, frame: Frame, setting: float) -> float:
-        """The paper's geometric mean of predicate and argument, with the sentence as a third factor."""
+        """The paper's geometric mean of predicate and argument, weighted, with the sentence as a third factor."""
         table = self._arguments
         scores = [table.scores.get(class_of(argument), table.prior) for argument in frame.arguments] or [table.prior]
-        product = self._predicates.get(frame.predicate, self._prior) * sum(scores) / len(scores) * setting
-        return float(product ** (1 / 3))
+        predicate, argument = self._predicates.get(frame.predicate, self._prior), sum(scores) / len(scores)
+        return float(predicate**0.3 * argument**0.2 * setting**0.5)

@@ -31,7 +31,7 @@ _CASES = {
     "かを": "ヲ",
     "かが": "ガ",
 }
-TOPICS = frozenset({"は", "も", "", "って", "しか", "さえ", "すら", "とも", "なら"})
+TOPICS = frozenset({"は", "も", "", "って", "しか", "さえ", "すら", "なら"})
 _LISTING = frozenset({"と", "や", "とか", "、", "も", "か"})
 
 
@@ -89,7 +89,10 @@ def _in_order_of_claim(unmarked: list[Chunk], clause: Clause) -> list[Chunk]:
         and (last.marker or not valency.agentive)
     ):
         return unmarked[::-1]
-    return sorted(unmarked, key=lambda phrase: (not phrase.actor, phrase.actor != clause.doer))
+    return sorted(
+        unmarked,
+        key=lambda phrase: (not phrase.actor, phrase.actor != clause.doer, -phrase.index if phrase.marker else 0),
+    )
 
 
 def _marked_case(child: Chunk, clause: Clause) -> str:
@@ -129,7 +132,16 @@ def _unmarked_case(child: Chunk, clause: Clause) -> str:
         return _bare_case(child, clause)
     if clause.ending.voice == "passive" or not clause.valency.agentive:
         return "ガ" if free else "ヲ" if clause.wants_object and not child.actor else "外"
-    if child.actor or _sets_scene(child, clause):
+    if child.actor:  # 長野は巨人が指名した, but 巨人は長野が打った.
+        subject = clause.filler("ガ")
+        return (
+            "ヲ"
+            if clause.wants_object
+            and subject
+            and (child.actor, subject.actor, subject.marker) == ("person", "team", "が")
+            else "外"
+        )
+    if _sets_scene(child, clause):
         return "外"
     return "ヲ" if clause.wants_object else "ガ" if free else "外"
 
@@ -146,6 +158,10 @@ def _count_case(child: Chunk, clause: Clause) -> str:
     last, phrase = child.words[-1], clause.phrase
     if child.pause or clause.filler("ヲ") or phrase.form == "state" or phrase.head.detail == "record":
         return "修飾"
+    if last.surface.endswith("位") and phrase.form == "noun" and phrase.head.detail != "play":  # 3位浮上
+        return (
+            "ニ" if clause.valency.dative and not clause.valency.transitive else "ヲ" if clause.wants_object else "修飾"
+        )
     if last.detail not in ("number", "record") or last.surface.rstrip("目").endswith(grammar.FREQUENCY_UNITS):
         return "修飾"
     takes = clause.wants_object or (last.surface.endswith("点") and last.detail == "number" and clause.valency.agentive)
@@ -185,7 +201,7 @@ def fill_gap(clause: Clause) -> None:
         return
     if phrase.marker in ("のは", "のが", "のも", "んは", "の", "ん"):
         noun = _focus(noun)
-    elif phrase.marker or not phrase.adnominal:
+    elif (phrase.marker and not (phrase.marker == "という" and noun.actor)) or not phrase.adnominal:
         return
     if noun and noun.head.detail == "wh" and noun.actor:  # In 中日、打ったの誰 the team only says whose player.
         clause.slots = [
@@ -226,7 +242,7 @@ def _gap(clause: Clause, noun: Chunk) -> str:
         return ""
     if last.detail == "inning" and not clause.phrase.children and not valency.transitive:
         return "ガ"
-    if noun.time:
+    if noun.time and not (len(noun.words) > 1 and last.surface in ("以来", "以降")):
         return "ヲ" if last.detail == "inning" and clause.wants_object else "時間" if last.entity else ""
     if subject is None and (noun.actor or not valency.agentive):
         return "ガ"
@@ -234,7 +250,7 @@ def _gap(clause: Clause, noun: Chunk) -> str:
         return "ヲ"
     if subject is None:
         by_actor = clause.doer and clause.ending.voice == "active" and last.detail not in ("play", "record")
-        return "" if by_actor or last.detail == "number" else "ガ"
+        return "" if by_actor else "ガ"
     return "ニ" if noun.actor and valency.dative and valency.agentive and clause.filler("ニ") is None else ""
 
 
@@ -274,7 +290,7 @@ def _is_agent(slot: Slot, clause: Clause) -> bool:
         return bool(filler.actor) and giving
     if slot.case != "ニ" or giving or last.detail in QUANTITIES:
         return False
-    if filler.head.detail in ("person", "wh", "team", "role", "group"):
+    if filler.actor == "person" or filler.head.detail in ("wh", "team", "group"):
         return True
     patient = clause.filler("ガ")
     suffered = bool(filler.actor) or is_verbal(last) or (patient is not None and bool(patient.actor))

@@ -30,7 +30,7 @@ _KINDS = {
 _COMPOUND = re.compile("|".join(sorted(grammar.COMPOUND_PARTICLES, key=len, reverse=True)))
 _ENDING = re.compile("|".join(grammar.CLAUSE_ENDINGS))
 _ASIDE = re.compile(r"\([^()]{0,60}\)|【[^【】]{0,30}】|\[[^\[\]]{0,30}\]")
-_JOINERS = frozenset("・/-.=&~〜+%'×")
+_JOINERS = frozenset("・/-.=&~〜+%'×―−–—")
 _LIGHT = frozenset({"為る", "出来る", "致す"})
 _NOT_VERBAL = frozenset({"person", "team", "title", "group", "organisation", "wh", "time"})
 # These narrow a phrase without changing its case.
@@ -144,7 +144,7 @@ def _acts_as_particle(last: Word, word: Word) -> bool:
     """両チームとも is 両チームも, and Kansai's どうやった is どうだった."""
     if word.surface == "やっ":
         return last.detail in ("wh", "number", "score", "record", "person", "team") or last.pos == "形状詞"
-    return word.lemma == "共" and last.pos in NOMINAL
+    return (word.lemma == "共" and last.pos in NOMINAL) or (word.subpos == "助動詞語幹" and last.pos not in NOMINAL)
 
 
 def _is_auxiliary(current: Chunk, word: Word) -> bool:
@@ -155,7 +155,7 @@ def _is_auxiliary(current: Chunk, word: Word) -> bool:
         before = current.tail[-2]
     if before.subpos == "接続助詞" and before.surface in ("て", "で"):
         return word.lemma in grammar.AUXILIARY_VERBS
-    if before.pos == "動詞":
+    if before.pos == "動詞" or before.lemma in ("れる", "られる", "せる"):
         return word.lemma in grammar.SECOND_VERBS
     return before.surface in ("で", "じゃ") and word.lemma in ("有る", "無い")
 
@@ -183,7 +183,12 @@ def _apart(last: Word, word: Word) -> bool:
     if after in TIMES:
         return word.surface not in grammar.STAGE_NOUNS and before not in ("一般", "サ変可能", "number")
     if before in ("person", "team", "title"):
-        return after in QUANTITIES or after == "play" or word.pos == "形状詞" or before == after == "team"
+        return (
+            after in QUANTITIES
+            or after == "play"
+            or word.pos == "形状詞"
+            or (before == after == "team" and last.end == word.start)
+        )
     if before == "副詞可能":
         return after in ("person", "team") or (last.surface in grammar.MANNER_NOUNS and last.surface != "他")
     return before in ("score", "situation") and after != "一般"
@@ -216,7 +221,7 @@ def _marker(phrase: Chunk) -> str:
         return "も" if marker in ("とも", "ともに", "共", "共に") and phrase.tail[0].pos != "助詞" else marker
     marker = ""
     for word in phrase.tail:
-        marker = marker + word.surface if word.pos == "助詞" or word.pos == "名詞" or word.surface == "に" else ""
+        marker = marker + word.surface if word.pos in ("助詞", "名詞") or word.surface in ("に", "いう") else ""
     return marker
 
 

@@ -81,22 +81,38 @@ def _needs_predicate(phrase: Chunk, chain: list[Chunk]) -> bool:
 
 
 def _has_room(predicate: Chunk, marker: str) -> bool:
-    """A predicate has one subject and one object, and a relative clause keeps a place for its noun."""
+    """A predicate has one subject and one object, and a relative clause has no topic."""
+    if marker == "は" or marker == "のは":
+        return not _is_relative(predicate) and not predicate.marker.startswith(("のは", "のが", "のを"))
     if marker != "が" and marker != "を":
-        return marker != "のは" or not predicate.adnominal
+        return True
     taken = {
         "が" if child.marker == "の" and predicate.form == "verb" else child.marker for child in predicate.children
     }
-    if marker == "を":
-        return "を" not in taken and predicate.form != "state"
-    noun = predicate.parent
-    if "が" in taken:
+    if marker in taken:
         return False
-    if not predicate.adnominal or noun is None or noun.time or noun.words[-1].surface in grammar.CONTENT_NOUNS:
-        return True
-    detail = noun.words[-1].detail
-    fills = detail in ("play", "record") or (detail == "person" and noun.marker in ("の", "を"))
-    return not fills or not ("を" in taken or (predicate.head.lemma == "成る" and detail != "person"))
+    return predicate.form != "state" if marker == "を" else not _lends_subject(predicate, "を" in taken)
+
+
+def _is_relative(predicate: Chunk) -> bool:
+    noun = predicate.parent
+    return (
+        predicate.adnominal
+        and not predicate.marker
+        and noun is not None
+        and not noun.time
+        and noun.words[-1].surface not in grammar.CONTENT_NOUNS
+    )
+
+
+def _lends_subject(predicate: Chunk, has_object: bool) -> bool:
+    """In 鳥谷が右中間を破る二塁打 the subject of 破る is the noun after it."""
+    if predicate.parent is None or not _is_relative(predicate):
+        return False
+    detail = predicate.parent.words[-1].detail
+    if detail == "person":
+        return has_object and predicate.parent.marker in ("の", "を")
+    return detail in ("play", "record") and (has_object or predicate.head.lemma == "成る")
 
 
 def _is_gapped(phrase: Chunk, predicate: Chunk) -> bool:
@@ -116,6 +132,8 @@ def _settled(phrase: Chunk, before: Chunk, chain: list[Chunk]) -> Chunk | None:
         return None if taken else following
     if marker == "の" and phrase.actor and following.form == "verb" and following.adnominal:
         return following if following.valency.transitive else None
+    if not marker and phrase.pause == "「" and following.kind == "noun" and not phrase.time:
+        return following
     if not marker and not phrase.pause and following.form in ("verb", "noun") and not phrase.time:
         return following
     if not marker and phrase.pause == "、" and phrase.index and (predicate := _gapped_predicate(before, chain)):

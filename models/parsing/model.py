@@ -11,7 +11,7 @@ from models.parsing.features import Weights
 from models.parsing.valency import Valency
 
 WEIGHTS = Path(__file__).parent / "weights" / "parser.json.gz"
-_UNSEEN = Valency()
+_UNSEEN = Valency(transitive=True)  # As most rare verbs are.
 
 
 class Model(msgspec.Struct, frozen=True, dict=True):

@@ -75,6 +75,8 @@ def _mark_noun(phrase: Chunk, before: Chunk | None, after: Chunk | None, lexicon
     event = event_word(phrase, lexicon)
     if event and copula and event.detail not in ("play", "record") and event.surface not in lexicon.subjects:
         event = None if event is phrase.words[-1] else event
+    if event is None and _is_verb_stem(phrase, before):
+        event = phrase.head
     if event and (closing or copula or _ends_clause(phrase, event, before, after)):
         phrase.form, phrase.head, phrase.actor, phrase.time = "noun", event, "", False
     elif closing or copula:
@@ -83,6 +85,17 @@ def _mark_noun(phrase: Chunk, before: Chunk | None, after: Chunk | None, lexicon
         phrase.adnominal = phrase.tail[-1].form in ("連体形", "終止形") and not phrase.pause
     elif not closing:
         phrase.adnominal = phrase.marker == "の" or _links_nouns(phrase.marker)
+
+
+def _is_verb_stem(phrase: Chunk, before: Chunk | None) -> bool:
+    """MeCab takes 押し出し in 前面に押し出し、 for a noun, but a noun governs no を or に."""
+    stem = (
+        phrase.pause == "、"
+        and not phrase.tail
+        and phrase.head.surface[-1] in "いきしちみりけせめれえげ"
+        and not phrase.time
+    )
+    return stem and before is not None and before.marker in ("を", "に") and phrase.head.detail in ("一般", "term")
 
 
 def _has_copula(tail: list[Word]) -> bool:
@@ -179,15 +192,16 @@ def read_ending(phrase: Chunk) -> Ending:
 
 def _is_potential(phrase: Chunk, lemmas: list[str]) -> bool:
     """流れを止められなかった is "could not", as is a bare 抑えられず."""
-    markers = [child.marker for child in phrase.children]
-    return not _NEGATIONS.isdisjoint(lemmas) and (
-        "を" in markers or (bool(phrase.valency.subject) and "に" not in markers)
-    )
+    if _NEGATIONS.isdisjoint(lemmas):
+        return False
+    marked = {(child.marker, bool(child.actor)) for child in phrase.children}
+    suffered = phrase.adnominal or not marked.isdisjoint({("に", True), ("が", False), ("は", False)})
+    return ("を", False) in marked or not suffered
 
 
 def _is_planned(phrase: Chunk, lemmas: list[str]) -> bool:
     if phrase.form == "noun":
         return phrase.words[-1].surface in grammar.PLAN_NOUNS or phrase.marker in ("へ", "か", "なるか")
-    if "たい" in lemmas or "欲しい" in lemmas or "べし" in lemmas or phrase.marker in _CONDITIONS:
+    if "たい" in lemmas or "そう" in lemmas or "欲しい" in lemmas or "べし" in lemmas or phrase.marker in _CONDITIONS:
         return True
     return any(word.form in ("意志推量形", "仮定形", "命令形") for word in (phrase.head, *phrase.tail))

@@ -6,7 +6,7 @@ from models.parsing.chunks import Chunk
 
 # After these the subject usually changes, unless it is a topic.
 _CONTRASTS = frozenset({"が", "ものの", "けど", "けれど", "ので", "ため", "ば", "のに", "も"})
-_CHAINING = frozenset({"", "て", "で", "ながら", "ても", "と", "つつ"})
+_CHAINING = frozenset({"", "て", "で", "ながら", "ても", "ては", "と", "つつ"})
 _LEAST_SCORE = 0.2
 
 
@@ -16,8 +16,22 @@ def share_subjects(clauses: list[Clause]) -> None:
     stated.sort(key=lambda pair: pair[0].index)
     by_phrase = {clause.phrase: clause for clause in clauses}
     for clause in reversed(clauses):
-        if clause.filler("ガ") is None and clause.phrase.form != "state":
-            _fill(clause, "ガ", _from_before(clause, stated) or _from_governor(clause, by_phrase))
+        if clause.filler("ガ") is None and _may_share(clause):
+            # 打っては and 投げては announce whoever comes next.
+            announcing = clause.phrase.marker in ("ては", "ても") and not clause.phrase.children
+            earlier = None if announcing else _from_before(clause, stated)
+            _fill(clause, "ガ", earlier or _from_governor(clause, by_phrase))
+
+
+def _may_share(clause: Clause) -> bool:
+    phrase = clause.phrase
+    described = phrase.parent if phrase.adnominal and clause.ending.voice == "passive" else None
+    return phrase.form != "state" and (
+        described is None
+        or described.time
+        or described.words[-1].surface in grammar.CONTENT_NOUNS
+        or bool(clause.filler("ヲ"))
+    )
 
 
 def _fill(clause: Clause, case: str, filler: Chunk | None) -> None:
