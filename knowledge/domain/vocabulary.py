@@ -5,6 +5,7 @@ import re
 from knowledge.domain.pack import Pack, Player, Team
 from knowledge.domain.spelling import hiragana
 from models.parsing.lexicon import Entry, Lexicon
+from models.parsing.words import tag
 
 # Shorter readings are too often other words: まき, もり, とら.
 _READING = re.compile("[ァ-ー]{3,}")
@@ -32,13 +33,19 @@ def _entry(bearers: tuple[Team | Player, ...]) -> Entry:
 
 
 def _readings(pack: Pack) -> dict[str, Entry]:
-    readings = [
-        r for p in pack.players if p.active for r in (p.reading.replace(" ", ""), *p.reading.split()[:1], *p.nicknames)
-    ]
-    readings += [reading for team in pack.teams for reading in (team.name, *team.aliases, *team.readings)]
+    players = (p for p in pack.players if p.active)
+    readings = {r for p in players for r in (p.reading.replace(" ", ""), *p.reading.split()[:1], *p.nicknames)}
+    readings |= {reading for team in pack.teams for reading in (team.name, *team.aliases, *team.readings)}
     return {
         spelling: _entry(bearers)
         for reading in readings
         if _READING.fullmatch(reading) and (bearers := pack.sounding(reading))
         for spelling in (reading, hiragana(reading))
+        if isinstance(bearers[0], Team) or spelling != reading or not _is_common_word(spelling)
     }
+
+
+def _is_common_word(spelling: str) -> bool:
+    """ファン is read like the player 黄, and never means him."""
+    first, *rest = tag(spelling)
+    return not rest and first.subpos != "固有名詞" and first.detail != "unknown"

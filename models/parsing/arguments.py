@@ -104,7 +104,7 @@ def _marked_case(child: Chunk, clause: Clause) -> str:
     marker, last = child.marker, child.words[-1]
     if len(marker) > 1 and marker[-1] in "はも" and marker not in TOPICS:
         marker = marker[:-1]
-    if child.time and (marker in TOPICS or marker == "に"):
+    if child.time and (marker in TOPICS or marker == "に" or (marker == "の" and last.detail != "inning")):
         return "修飾" if last.detail == "inning" and not marker else "時間"
     if last.surface in grammar.MANNER_NOUNS and (marker in TOPICS or marker == "に") and not child.actor:
         return "修飾"

@@ -132,12 +132,19 @@ def _absorb(current: Chunk, word: Word) -> bool:
     if current.tail:
         if not _is_auxiliary(current, word):
             return False
-    elif word.lemma in _LIGHT and last.pos in NOMINAL and last.detail not in _NOT_VERBAL:
+    elif last.pos in NOMINAL and _makes_verb(last, word):
         current.kind = "verb"
     elif not _acts_as_particle(last, word):
         return _compound(current, last, word)
     current.tail.append(word)
     return True
+
+
+def _makes_verb(noun: Word, word: Word) -> bool:
+    """先発する, and the headline's 優勝ならず."""
+    if word.lemma == "成る":
+        return noun.detail in ("サ変可能", "play", "record")
+    return word.lemma in _LIGHT and noun.detail not in _NOT_VERBAL
 
 
 def _acts_as_particle(last: Word, word: Word) -> bool:

@@ -32,7 +32,7 @@ def recognise(text: str, words: list[Word], entries: dict[int, Entry], lexicon: 
     i = 0
     while i < len(words):
         word, after = words[i], i + 1
-        if word.pos in NOMINAL:
+        if word.pos in NOMINAL or "ァ" <= word.surface[0] <= "ン":
             entry = entries.get(word.start)
             if end := person_end(words, i, found, cast.strangers):
                 word, after = _person(text, words[i:end], entries, found, lexicon, cast), end

@@ -131,6 +131,8 @@ def _is_foreseen(clause: Clause) -> bool:
         return False
     if phrase.adnominal and parent and parent.words[-1].surface in grammar.PLAN_NOUNS:
         return True
+    if phrase.form == "noun" and any(child.marker == "ば" for child in phrase.children):  # 勝てば優勝
+        return True
     times = [slot.filler for slot in clause.slots if slot.filler.time]
     if any(time.words[0].surface in grammar.FUTURE_NOUNS for time in times):
         return True

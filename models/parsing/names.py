@@ -15,43 +15,56 @@ _NO_NAME = GUIDES | {"team", "play", "record", "number", "date", "inning", "situ
 _FOREIGN = re.compile(r"[ァ-ー]{2,}|[A-Z]")
 _KANJI = re.compile("[一-鿿々]+")
 _PLURALS = tuple(grammar.PEOPLE_SUFFIXES | grammar.BODY_SUFFIXES)
+_IN_NAMES = NOMINAL | {"形容詞"}  # MeCab takes 広 in 勝広 for an adjective.
 _MOST_PARTS = 5
 
 
 def person_end(words: list[Word], i: int, before: list[Word], known: Set[str]) -> int:
     """The index after the personal name that starts at `i`, or 0 if none does. `known` were named earlier."""
     word = words[i]
-    if word.detail in _PERSONAL or word.surface in known:
-        end = _name_end(words, i)
-        return 0 if end < len(words) and words[end].surface in grammar.AFTER_PLACES else end
-    if (
-        word.detail not in _POSSIBLE
-        or word.pos != "名詞"
-        or word.subpos == "数詞"
-        or word.surface in grammar.BEFORE_TITLES
-    ):
+    personal = word.detail in _PERSONAL or word.surface in known
+    if not personal and not _may_be_name(word):
         return 0
     end = _name_end(words, i)
     after = words[end] if end < len(words) else None
+    if after and after.surface in grammar.AFTER_PLACES:
+        return 0
     if after and after.detail == "title":
-        return end if _is_titled(words[i:end], after) else 0
+        return end if personal or _is_titled(words[i:end], after, before) else 0
+    if personal and (end - i > 1 or word.detail == "person" or _is_clear(word)):
+        return end
     if after and after.pos in NOMINAL:
         return _letters_end(words, i)
     return end if _is_introduced(words, i, end, before) else 0
+
+
+def _may_be_name(word: Word) -> bool:
+    if word.surface in grammar.BEFORE_TITLES or word.subpos == "数詞":
+        return False
+    return word.detail in _POSSIBLE if word.pos == "名詞" else is_foreign(word)
+
+
+def _is_clear(word: Word) -> bool:
+    """Alone, a one-letter given name (正) or one in hiragana is more often another word or a reading."""
+    return not "ぁ" <= word.surface[0] <= "ゖ" and (len(word.surface) > 1 or word.detail == "姓")
 
 
 def is_foreign(word: Word) -> bool:
     return word.detail not in _NO_NAME and _FOREIGN.fullmatch(word.surface) is not None
 
 
-def _is_titled(name: list[Word], title: Word) -> bool:
+def _is_titled(name: list[Word], title: Word, before: list[Word]) -> bool:
     """森下選手 is a person, while 日本代表 and 外国人選手 are not."""
     word = name[-1]
     if word.subpos == "固有名詞" or word.detail == "unknown":
         return title.surface != "代表" or word.detail in _PERSONAL
     if title.surface in grammar.WEAK_TITLES or word.surface.endswith(_PLURALS) or word.surface in grammar.BEFORE_TITLES:
         return False
-    return word.detail == "一般" or is_foreign(word)
+    return is_foreign(word) or _follows_team(before) or _is_surname(word.surface)
+
+
+def _follows_team(before: list[Word]) -> bool:
+    return len(before) > 1 and before[-1].surface == "・" and before[-2].detail in ("team", "role")
 
 
 def _letters_end(words: list[Word], i: int) -> int:
@@ -61,7 +74,12 @@ def _letters_end(words: list[Word], i: int) -> int:
         if word.detail == "title":
             return end if end - i > 1 and word.surface not in grammar.WEAK_TITLES else 0
         letter = len(word.surface) == 1 and _KANJI.match(word.surface) and word.surface not in grammar.AFTER_NAMES
-        if not (letter or (end > i and word.detail == "名")) or word.subpos == "数詞" or word.surface in _PLURALS:
+        if (
+            not (letter or (end > i and word.detail == "名"))
+            or word.detail in ("副詞可能", "person")
+            or word.subpos == "数詞"
+            or word.surface in _PLURALS
+        ):
             break
     return 0
 
@@ -70,7 +88,7 @@ def _is_introduced(words: list[Word], i: int, end: int, before: list[Word]) -> b
     """広島・○○, マイク・ブラウン, and a surname that is also a place, where only a person fits: 稲葉の適時打."""
     if any(word.detail in _PERSONAL for word in words[i:end]) and any(word.surface == "・" for word in words[i:end]):
         return True
-    if len(before) > 1 and before[-1].surface == "・" and before[-2].detail in ("team", "role"):
+    if _follows_team(before):
         return (
             words[i].subpos == "固有名詞"
             or words[i].detail == "unknown"
@@ -102,7 +120,7 @@ def _name_end(words: list[Word], i: int) -> int:
             and is_foreign(words[end + 1])
         ):
             end += 2
-        elif word.pos in NOMINAL and word.start == last.end and _continues(words, i, end):
+        elif word.start == last.end and (word.pos in _IN_NAMES or is_foreign(word)) and _continues(words, i, end):
             end += 1
         else:
             break
@@ -115,7 +133,12 @@ def _continues(words: list[Word], first: int, i: int) -> bool:
         return False
     titled = [other.detail for other in words[i + 1 : i + 3] if other.pos in NOMINAL]
     if is_foreign(last) and is_foreign(word):
-        return titled[:1] == ["title"] and last.detail != "person" and word.detail not in _PERSONAL
+        run = next((other for other in words[i + 1 : i + 4] if not is_foreign(other)), word)
+        return (
+            last.detail != "person"
+            and word.detail != "person"
+            and (run.detail == "title" or words[i - 2].surface == "・")
+        )
     if i - first > 2:
         return False
     surname = words[first].detail in ("姓", "person", "地名")

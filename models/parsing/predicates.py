@@ -15,6 +15,7 @@ _COUNT = re.compile(r"^[\d,.〇一二三四五六七八九十百何]+|目$")
 _COPULAS = frozenset({"だ", "です", "や", "じゃ"})
 _NEGATIONS = frozenset({"ない", "ず", "無い", "へん", "まい"})
 _CLAUSE_CASES = frozenset({"を", "に", "が", "で", "へ", "から", "と", "は", "も", "にも", "には"})
+_WISHES = frozenset({"たい", "そう", "欲しい", "べし"})
 _CONDITIONS = frozenset({"ば", "なら", "たら"})
 
 
@@ -47,7 +48,9 @@ def _valency(phrase: Chunk, lexicon: Lexicon, model: Model) -> Valency:
     transitive, dative, agentive, _ = model.valency(lemma)
     subject = lexicon.subjects.get(predicate_name(phrase), "")
     agentive = (agentive or bool(subject)) and lemma not in grammar.EITHER_VERBS
-    return Valency(transitive, dative or lemma in grammar.GIVING_VERBS, agentive, subject)
+    return Valency(
+        transitive and phrase.head.detail != "record", dative or lemma in grammar.GIVING_VERBS, agentive, subject
+    )
 
 
 def _mark_inflected(phrase: Chunk, *, last: bool) -> None:
@@ -201,7 +204,8 @@ def _is_potential(phrase: Chunk, lemmas: list[str]) -> bool:
 
 def _is_planned(phrase: Chunk, lemmas: list[str]) -> bool:
     if phrase.form == "noun":
-        return phrase.words[-1].surface in grammar.PLAN_NOUNS or phrase.marker in ("へ", "か", "なるか")
-    if "たい" in lemmas or "そう" in lemmas or "欲しい" in lemmas or "べし" in lemmas or phrase.marker in _CONDITIONS:
+        return phrase.words[-1].surface in grammar.PLAN_NOUNS or phrase.marker in ("へ", "か")
+    if not _WISHES.isdisjoint(lemmas) or phrase.marker in _CONDITIONS or ("成る" in lemmas and phrase.marker == "か"):
         return True
-    return any(word.form in ("意志推量形", "仮定形", "命令形") for word in (phrase.head, *phrase.tail))
+    inflected = next((word for word in reversed(phrase.tail) if word.form), phrase.head)
+    return inflected.form in ("意志推量形", "仮定形", "命令形") and inflected.lemma != "た"

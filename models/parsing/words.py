@@ -151,7 +151,7 @@ def _fits(words: list[Word], first: int, last: int, entry: Entry, lexicon: Lexic
         return word.pos != "動詞" or (first < last and following not in _INFLECTIONS)
     if following in grammar.AFTER_PLACES:
         return entry.kind == "place"
-    if first < last or len(word.surface) > 3:
+    if first < last or len(word.surface) > 3 or word.detail == "姓":
         return True
     if word.subpos == "固有名詞" and len(word.surface) > 1 and (entry.kind != "person" or word.detail != "地名"):
         return True
@@ -171,7 +171,10 @@ def _stands_alone(words: list[Word], i: int, entry: Entry, lexicon: Lexicon) -> 
         return any(
             kind in ("team", "role") and other.end == word.start for kind, other in zip(kinds, touching, strict=True)
         )
-    if word.detail == "地名" and i + 1 < len(words) and words[i + 1].surface == "で":
+    particle, noun = [*(other.surface for other in words[i + 1 : i + 3]), "", ""][:2]
+    if (word.detail, particle) == ("地名", "で") or (
+        word.subpos != "固有名詞" and particle == "の" and noun in grammar.CROWDS
+    ):
         return False
     lenient = entry.kind != "person" or word.subpos == "固有名詞" or len(word.surface) == 1
     return all(
