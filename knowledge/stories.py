@@ -9,7 +9,7 @@ from knowledge.articles import Article
 from knowledge.domain.analyser import Analyser
 from knowledge.domain.pack import Pack
 from knowledge.language.marks import Marker
-from knowledge.reading.facts import read_account
+from knowledge.reading.accounts import read_account
 from knowledge.reading.records import Account
 
 _decode = msgspec.msgpack.Decoder(Account).decode
@@ -37,7 +37,7 @@ def unpack(packed: bytes) -> Account:
 def search_terms(account: Account) -> list[str]:
     """The terms by which the index finds a story. Patterns and fillers only rank the facts of stories found."""
     terms = [term for term in account.terms if term[0] not in "?~" and "|" not in term and " " not in term]
-    terms += [f"&{alias}" for person in account.people for alias in person.aliases if " " not in alias]
+    terms += [f"&{alias}" for person in account.people for alias in sorted(person.aliases) if " " not in alias]
     return list(dict.fromkeys(terms + [f"@{team}" for team in account.teams]))
 
 
@@ -50,5 +50,5 @@ class Reader:
         title, body = self.analyser.article(article.title, article.body)
         account = read_account(title, body, article.published, self._marker)
         days = dict.fromkeys([account.day, *(fact.day for fact in account.facts if fact.day)])
-        packed = zlib.compress(msgspec.msgpack.encode(account))
+        packed = zlib.compress(msgspec.msgpack.encode(account, order="deterministic"), level=3)
         return Story(article, feed, announce, tuple(days), " ".join(search_terms(account)), packed)

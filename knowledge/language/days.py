@@ -16,6 +16,7 @@ _DATE = re.compile(
 )
 _DAYS_AGO = re.compile(r"(\d{1,3})日前")
 _WEEKDAY = re.compile(f"(先週|今週|来週)?の?([{_WEEKDAYS}])曜日?")
+_ANY_DAY = re.compile("[\\d前明後]日|前夜|あす|あした")
 _DAY_BEFORE = re.compile("前日|前夜")
 
 
@@ -36,6 +37,8 @@ def fans_day(at: datetime) -> date:
 
 def days_in_report(text: str, today: date, vocabulary: Vocabulary) -> list[NamedDay]:
     """The days on which a sentence says that something happened, or will."""
+    if not _ANY_DAY.search(text):
+        return []
     named = [day for day in _dates(text, today, ahead=True) if "/" not in text[day.start : day.end]]
     named += [NamedDay(*found.span(), today - timedelta(1)) for found in _DAY_BEFORE.finditer(text)]
     named += [day for day in _relative_days(text, today, today, vocabulary) if day.day > today]

@@ -71,6 +71,9 @@ class Vocabulary:
         for term, concept in self.concepts.items():
             for name in concept.denies.split():
                 self._deniers[f"={name}"].append(term)
+        self._meanings: dict[tuple[str, ...], tuple[frozenset[str], str]] = {}
+        self.numbered_spellings = [(word, plain) for word, plain in self.spellings.items() if plain[:1].isdigit()]
+        self.kinds_of_news = [term for term, concept in self.concepts.items() if "news" in concept.wider.split()]
         self.order = {term: number for number, term in enumerate(self.concepts)}
         self.hints = [
             (
@@ -92,6 +95,14 @@ class Vocabulary:
     def role(self, term: str) -> str:
         """The class of player that a concept belongs to, if only one does it."""
         return next((self.concepts[t].role for t in self._lineages.get(term, ()) if self.concepts[t].role), "")
+
+    def meaning(self, terms: tuple[str, ...]) -> tuple[frozenset[str], str]:
+        """A phrase's concepts with all wider ones, and their role. A number of something is also that thing."""
+        if terms not in self._meanings:
+            own = [f"={term[1:]}" for term in terms if term[0] in "=#"]
+            concepts = {term for term in terms if term[0] != "?"}.union(*map(self.lineage, own))
+            self._meanings[terms] = frozenset(concepts), next(filter(None, map(self.role, own)), "")
+        return self._meanings[terms]
 
     def deniers(self, term: str) -> tuple[str, ...]:
         """The concepts that rule this one out: 無安打 for 本塁打."""

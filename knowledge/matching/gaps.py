@@ -5,8 +5,7 @@ import re
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.nearness import HERE, PASSAGE, SENTENCE, nearest
 from knowledge.questions.records import Name, Question
-from knowledge.reading.cast import is_same_name
-from knowledge.reading.records import Account, Fact, Part, Person
+from knowledge.reading.records import Account, Fact, Part, Person, is_same_name
 
 _FILLERS = {"where": ("=place",), "when": ("?date",), "why": ("=reason", "=quote")}
 

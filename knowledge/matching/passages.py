@@ -2,13 +2,13 @@
 
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 from knowledge.index import Entry
 from knowledge.matching.scoring import Match
 from knowledge.reading.records import Account, Fact
 
-_WEIGHTS = {"=decisive": 2.0, "=news": 2.0, "=play": 0.5, "=scoring": 0.7, "=homer": 0.7, "=pitcher_win": 0.7}
-_NO_NEWS = ("=outcome", "=score")
+_WEIGHTS = {"=decisive": 2.0, "=news": 2.0, "=play": 0.5, "=highlight": 1.0, "=winning_deed": 0.7, "=losing_deed": 1.0}
 
 
 def marks_of(match: Match) -> set[str]:
@@ -20,12 +20,11 @@ def marks_of(match: Match) -> set[str]:
     }
 
 
-def is_repeat(match: Match, told: Collection[str]) -> bool:
+def is_repeat(match: Match, told: Collection[str], *, by_deeds: bool = True) -> bool:
     account = match.entry.account
     deeds = [mark for index in account.passage(match.fact) for mark in _deeds(account, account.facts[index])]
-    return _passage_mark(match.entry, account.facts[match.fact]) in told or (
-        bool(deeds) and all(d in told for d in deeds)
-    )
+    is_retold = by_deeds and bool(deeds) and all(deed in told for deed in deeds)
+    return is_retold or _passage_mark(match.entry, account.facts[match.fact]) in told
 
 
 def passages(entries: Sequence[Entry], team: str = "") -> list[Match]:
@@ -47,25 +46,34 @@ def lead(entry: Entry) -> Match:
 
 def _passages(entry: Entry, team: str) -> Iterator[Match]:
     account = entry.account
+    for _, run in groupby(enumerate(account.facts), key=lambda pair: pair[1].passage):
+        indices = [
+            index for index, fact in run if not fact.is_headline and (fact.day == account.day or not account.is_play)
+        ]
+        people = [part.person for index in indices for part in account.facts[index].parts if part.did]
+        if indices and (people or not account.is_play or _has_figures(account, indices)):
+            worth = _worth(account, indices) + 3.0 * (account.is_play and account.facts[indices[0]].team == team)
+            yield Match(entry, indices[0], tuple(indices), account.people[people[0]] if people else None, score=worth)
+
+
+def _has_figures(account: Account, indices: Sequence[int]) -> bool:
+    """A passage with no player is mere colour unless it has a figure, and one that gives the result is a repeat."""
+    is_result = bool(account.games) and any(account.has(index, "=outcome") for index in indices)
+    return not is_result and any(letter.isdigit() for index in indices for letter in account.facts[index].text)
+
+
+def _worth(account: Account, indices: Sequence[int]) -> float:
+    """In a game report, by its deeds and by whom the headline names. In other news, by how early it comes."""
+    facts = [account.facts[index] for index in indices]
+    importance = 0.3 * min(1.0, max(fact.importance for fact in facts))
+    if not account.is_play:
+        return importance - 0.1 * indices[0]
+    parts = [part for fact in facts for part in fact.parts if part.did]
+    deeds = {term for part in parts for term in part.did}
     headlined = {part.person for fact in account.facts if fact.sentence == 0 for part in fact.parts}
-    grouped: dict[int, list[int]] = {}
-    for index, fact in enumerate(account.facts):
-        if not fact.is_headline and (fact.day == account.day or not account.is_play):
-            grouped.setdefault(fact.passage, []).append(index)
-    for indices in grouped.values():
-        facts = [account.facts[index] for index in indices]
-        deeds = {term for fact in facts for part in fact.parts for term in part.did}
-        people = [part.person for fact in facts for part in fact.parts if part.did]
-        if account.is_play and not people and not any(c.isdigit() for fact in facts for c in fact.text):
-            continue  # Mere colour.
-        if account.games and not people and any(i in account.terms.get(term, ()) for i in indices for term in _NO_NEWS):
-            continue
-        worth = sum(weight for term, weight in _WEIGHTS.items() if term in deeds) + 0.2 * sum(
-            term[0] == "#" for term in deeds
-        )
-        worth = worth + 2.0 * bool(headlined.intersection(people)) if account.is_play else -0.1 * indices[0]
-        worth += 0.3 * min(1.0, max(fact.importance for fact in facts)) + 3.0 * (facts[0].team == team)
-        yield Match(entry, indices[0], tuple(indices), account.people[people[0]] if people else None, score=worth)
+    figures = sum(term[0] == "#" for term in deeds)
+    is_headlined = any(part.person in headlined for part in parts)
+    return importance + sum(_WEIGHTS.get(term, 0.0) for term in deeds) + 0.2 * figures + 2.0 * is_headlined
 
 
 def _passage_mark(entry: Entry, fact: Fact) -> str:
@@ -74,5 +82,5 @@ def _passage_mark(entry: Entry, fact: Fact) -> str:
 
 def _deeds(account: Account, fact: Fact) -> Iterator[str]:
     for part in fact.parts:
-        for term in part.did.intersection(_WEIGHTS):
+        for term in sorted(part.did.intersection(_WEIGHTS)):
             yield f"{fact.day}:{account.people[part.person].surname}{term}"

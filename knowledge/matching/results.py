@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from knowledge.index import Entry, Scope
-from knowledge.matching.search import period_of
+from knowledge.matching.search import Search, period_of
 from knowledge.questions.records import Question
 from knowledge.reading.records import Game
 
+OUTCOMES = ("=win", "=lose", "=draw")
 _ABOUT_A_RESULT = {"=outcome", "=score", "=win", "=lose", "=draw", "=game", "=opponent"}
 _RUNS = {"=scoring", "=allowed", "#scoring", "#allowed", "=score"}
+_OLD_GAME_DAYS = 3
 _STORIES = 60  # How many of a team's latest stories are searched for its game.
 
 
@@ -68,3 +70,25 @@ def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, outcome:
         reports, key=lambda pair: (pair[0].score is not None, len(pair[0].teams), len(pair[1].account.people))
     )
     return Result(game, entry, tuple(entry for _, entry in reports))
+
+
+def is_superseded(scope: Scope, result: Result, question: Question) -> bool:
+    """A later game may be reported without its result. And days after a game, どうなった means other news."""
+    team, is_open = question.teams[0], question.gap in ("how", "what", "") and not question.concepts
+    for account in (entry.account for entry in scope.newest(f"@{team}", 8)):
+        if team in account.teams and (days := (account.day - result.game.day).days) > 0:
+            is_game = account.is_play and "=play" in account.terms and not account.facts[0].is_planned
+            if is_game or "=called_off" in account.terms or (is_open and days > _OLD_GAME_DAYS):
+                return True
+    return False
+
+
+def latest_reports(search: Search, question: Question) -> list[Entry]:
+    """阪神の先発は？ means the latest game's, and must not be answered from an earlier one."""
+    is_routine = all(need.kind == "concept" for need in question.firm_needs) and question.gap != "when"
+    is_play = any(search.vocabulary.is_a(f"={term[1:]}", "=play") for term in (*question.concepts, *question.counts))
+    if question.day or question.names or "upcoming" in question.cues or not (question.teams and is_routine and is_play):
+        return []
+    result = find_result(search.scope, question.teams, None)
+    entries = search.scope.newest(f"@{question.teams[0]}", 12) if result else []
+    return [entry for entry in entries if result and entry.account.day >= result.game.day and not entry.account.setting]

@@ -36,6 +36,17 @@ class Match:
     missing: tuple[Need, ...] = ()
     is_exact: bool = False
 
+    @property
+    def is_in_body(self) -> bool:
+        return not self.entry.account.facts[self.fact].is_headline
+
+    @property
+    def is_active(self) -> bool:
+        """Whether the person does something in the fact, and is not merely named in it."""
+        account = self.entry.account
+        parts = (part for part in account.facts[self.fact].parts if account.people[part.person] == self.person)
+        return any(part.did or part.is_subject for part in parts)
+
 
 class Scorer:
     """Scores the facts of one story for one question. A play must be the deed of the person asked about."""

@@ -30,8 +30,11 @@ def asks_number(text: str, mark: Mark) -> bool:
 
 def needs_of(sentence: Sentence, marks: Sequence[Mark], skipped: set[int], marker: Marker) -> list[Need]:
     """The needs in the question's order. `skipped` are the positions of its day and of any opening remark."""
-    words = [mark for mark in marker.words(sentence) if mark.start not in skipped]
-    values = [mark for mark in marker.values(sentence) if mark.start not in skipped and not _is_in_word(mark, marks)]
+    spans = ((word, marker.word_terms(word)) for word in sentence.words if word.start not in skipped)
+    words = [Mark(word.start, word.end, terms) for word, terms in spans if terms]
+    values = [
+        mark for mark in marker.values(sentence.text) if mark.start not in skipped and not _is_in_word(mark, marks)
+    ]
     placed = [
         *_concept_needs(sentence.text, marks, words, marker.vocabulary),
         *_word_needs(sentence, marks, words),

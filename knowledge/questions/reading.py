@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -41,9 +40,10 @@ class QuestionReader:
         sentence = self._analyser.question(self._variant.sub(lambda found: self._plain[found[0]], text))
         return with_known_names(sentence, scope, self._marker)
 
-    def read(self, sentence: Sentence, at: datetime) -> Question:
+    def read(self, message: str, scope: Scope) -> Question:
+        sentence = self.analyse(message, scope)
         text = sentence.text
-        day = day_in_question(text, at, self._vocabulary)
+        day = day_in_question(text, scope.at, self._vocabulary)
         dated = range(day.start, day.end) if day else range(0)
         marks = [mark for mark in self._marker.phrases(sentence) if mark.start not in dated]
         start = _past_remarks(sentence, marks, dated)

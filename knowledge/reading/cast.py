@@ -8,13 +8,8 @@ from knowledge.domain.pack import Player
 from knowledge.domain.spelling import plain_kanji
 from knowledge.language.marks import Marker
 from knowledge.reading.clauses import Clause
-from knowledge.reading.records import Person
+from knowledge.reading.records import Person, is_same_name
 from models.parsing.records import Entity
-
-
-def is_same_name(one: str, other: str) -> bool:
-    """Whether two spellings with one surname can be one person: 佐藤, 佐藤輝 and 佐藤輝明, but not 佐藤啓."""
-    return one in other or other in one
 
 
 class Cast:
@@ -24,7 +19,7 @@ class Cast:
         self.people: list[Person] = []
         self._marker, self._teams = marker, teams
         self._indices: dict[tuple[str, str], int] = {}
-        entities = [mention.entity for clause in clauses for mention in clause.named("person")]
+        entities = [mention.entity for clause in clauses for mention in clause.people]
         for entity in sorted(entities, key=lambda entity: (-len(_name(entity)), not entity.team)):
             self._enrol(entity)
 

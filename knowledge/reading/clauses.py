@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
-from models.parsing.records import Entity, Frame, Sentence, Word
+from models.parsing.records import Entity, Sentence, Word
 
 SUBJECT_PARTICLES = ("は", "が", "も")
 _OPENING, _CLOSING = "「『(", "」』)"
 _LINK = re.compile("・|[■【]関連")  # A list of other articles.
 _HOPED_FOR = re.compile("を(?:狙[ういっ]|目指|かけ|懸け)")  # 連覇を狙う is no title won.
+_NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^\d、。]{1,6}の)?)?\.?\d+(?![\d日月回年死番点-])")
+_SOURCE_CHARS = 60  # 毎日新聞によると is left out, and a list of sources is no longer than this.
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
 _LIST_JOINTS = ("、", "と", "や", "・", "&", "→")
@@ -31,46 +33,33 @@ class Mention:
     end: int  # Where the particle ends.
 
 
-@dataclass
 class Clause:
-    """A span of a sentence. `day` and `is_dated` are filled in once the article's own day is known."""
+    """A span of a sentence with all that lies in it. `day` and `is_dated` are set once the article's day is known."""
 
-    sentence: Sentence
-    number: int
-    start: int
-    end: int
-    marks: list[Mark]
-    mentions: list[Mention]
-    is_headline: bool
-    day: date | None = None
-    is_dated: bool = False
-    frames: list[Frame] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return self.sentence.text[self.start : self.end]
-
-    @property
-    def words(self) -> list[Word]:
-        return [word for word in self.sentence.words if self.start <= word.start < self.end]
-
-    @property
-    def is_dateline(self) -> bool:
-        """The line of teams, score, day and ground with which a report opens or closes."""
-        text = self.text
-        is_marked = text[0] in "◆◇■<(【[" or (SCORE.search(text) and text[-1] not in "。、")
-        return not self.is_headline and bool(is_marked) and not _HIRAGANA.search(_ASIDE.sub("", text))
-
-    @property
-    def is_planned(self) -> bool:
+    def __init__(
+        self, sentence: Sentence, number: int, span: range, marks: list[Mark], mentions: list[Mention]
+    ) -> None:
+        self.sentence, self.number, self.start, self.end = sentence, number, span.start, span.stop
+        self.is_headline = number == 0
+        self.text = sentence.text[span.start : span.stop]
+        self.words = [word for word in sentence.words if word.start in span]
+        self.frames = [frame for frame in sentence.frames if frame.at in span]
+        self.mentions = [mention for mention in mentions if mention.entity.start in span]
+        self.people = [mention for mention in self.mentions if mention.entity.kind == "person"]
+        self.teams = [mention for mention in self.mentions if mention.entity.kind == "team"]
+        self.day: date | None = None
+        self.is_dated = False
+        self.is_dateline = not self.is_headline and _is_dateline(self.text)
         last = max(self.frames, key=lambda frame: frame.at, default=None)
-        return bool(last and last.planned) or any("?planned" in mark.terms for mark in self.marks[-2:])
+        self.is_planned = bool(last and last.planned) or any("?planned" in mark.terms for mark in marks[-2:])
+        self.set_marks(marks)
 
-    def entities(self, kind: str) -> list[Entity]:
-        return [e for e in self.sentence.entities if e.kind == kind and self.start <= e.start < self.end]
-
-    def named(self, kind: str) -> list[Mention]:
-        return [mention for mention in self.mentions if mention.entity.kind == kind]
+    def set_marks(self, marks: list[Mark]) -> None:
+        self.marks = marks
+        self.concepts: frozenset[str] = frozenset().union(*(mark.concepts for mark in marks))
+        # Where the verbs stand whose subject has the thing done to it.
+        self.suffering = [frame.at for frame in self.frames if frame.voice == "passive"]
+        self.suffering += [mark.start for mark in marks if "?suffers" in mark.terms]
 
     def is_subject(self, mention: Mention) -> bool:
         """A headline drops its particles, so there a bare name is a subject."""
@@ -92,11 +81,8 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
     """The teams, and the people outside parentheses, where a name is only a gloss."""
     found: list[Mention] = []
     asides = [range(*aside.span()) for aside in _ASIDE.finditer(sentence.text) if aside.start()]
-    for index in reversed(range(len(sentence.words))):
-        entity = sentence.words[index].entity
-        if entity and (
-            entity.kind == "team" or (entity.kind == "person" and not any(entity.start in span for span in asides))
-        ):
+    for index, entity in reversed([(index, word.entity) for index, word in enumerate(sentence.words) if word.entity]):
+        if entity.kind == "team" or (entity.kind == "person" and not any(entity.start in span for span in asides)):
             link, end = _link(sentence, index)
             following = next((m for m in reversed(found) if m.entity.kind == entity.kind), None)
             if following and link in _LIST_JOINTS and _is_next(following, end, found[-1]):
@@ -106,24 +92,38 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
 
 
 def _clauses(sentence: Sentence, number: int, marker: Marker) -> Iterator[Clause]:
-    marks = [mark for mark in marker.phrases(sentence) if not _HOPED_FOR.match(sentence.text, mark.end)]
-    mentions = mentions_in(sentence)
+    text, mentions = sentence.text, mentions_in(sentence)
+    marks = [_counted(mark, text, marker) for mark in marker.phrases(sentence) if not _HOPED_FOR.match(text, mark.end)]
     for start, end in _spans(sentence, mentions):
-        own = [mark for mark in marks if start <= mark.start < end]
-        if hearsay := [mark.end for mark in own if "?hearsay" in mark.terms and mark.start - start < 60]:
-            start = hearsay[-1] + sentence.text.startswith("、", hearsay[-1])
-        start = _past_connective(sentence, start)
-        if sentence.text[start:end].strip("、。 "):
-            yield Clause(
-                sentence,
-                number,
-                start,
-                end,
-                [mark for mark in own if mark.start >= start],
-                [mention for mention in mentions if start <= mention.entity.start < end],
-                is_headline=number == 0,
-                frames=[frame for frame in sentence.frames if start <= frame.at < end],
-            )
+        sources = [m.end for m in marks if "?hearsay" in m.terms and start <= m.start < min(end, start + _SOURCE_CHARS)]
+        start = sources[-1] + text.startswith("、", sources[-1]) if sources else _past_connective(sentence, start)
+        if text[start:end].strip("、。 "):
+            span = range(start, end)
+            clause = Clause(sentence, number, span, [mark for mark in marks if mark.start in span], mentions)
+            if hints := list(_hints(clause, marker)):
+                clause.set_marks(clause.marks + hints)
+            yield clause
+
+
+def _counted(mark: Mark, text: str, marker: Marker) -> Mark:
+    """A number may also follow what it counts: 借金は今季最多の15."""
+    if not _NUMBER_AFTER.match(text, mark.end):
+        return mark
+    concepts = [(term, marker.vocabulary.concepts.get(term)) for term in mark.terms]
+    counted = [f"#{term[1:]}" for term, concept in concepts if concept and (concept.counts or concept.gap == "amount")]
+    return marker.mark(mark.start, mark.end, (*mark.terms, *counted))
+
+
+def _hints(clause: Clause, marker: Marker) -> Iterator[Mark]:
+    for term, pattern, unless in marker.vocabulary.hints:
+        if unless.isdisjoint(clause.concepts) and (found := pattern.search(clause.text)):
+            yield marker.mark(clause.start + found.start(), clause.start + found.end(), (term,))
+
+
+def _is_dateline(text: str) -> bool:
+    """The line of teams, score, day and ground with which a report opens or closes."""
+    is_marked = text[0] in "◆◇■<(【[" or (text[-1] not in "。、" and SCORE.search(text))
+    return bool(is_marked) and not _HIRAGANA.search(_ASIDE.sub("", text))
 
 
 def _past_connective(sentence: Sentence, start: int) -> int:
@@ -142,6 +142,8 @@ def _spans(sentence: Sentence, mentions: list[Mention]) -> Iterator[tuple[int, i
     subjects = [mention.entity.start for mention in mentions if mention.link in SUBJECT_PARTICLES]
     start = depth = 0
     for index, (word, following) in enumerate(pairwise(words)):
+        if word.pos != "補助記号" and following.start == word.end:
+            continue
         depth = max(0, depth + (word.surface in _OPENING) - (word.surface in _CLOSING))
         if depth:
             continue

@@ -42,7 +42,7 @@ def date_clauses(clauses: Sequence[Clause], day: date, vocabulary: Vocabulary) -
             current, clause.is_dated = None, True
         for named in _days(clause, day, vocabulary):
             if named.day < day and (end := _aside_end(clause, named)):
-                clause.marks = [mark for mark in clause.marks if not named.start <= mark.start < end]
+                clause.set_marks([mark for mark in clause.marks if not named.start <= mark.start < end])
             elif current is not None and not clause.is_dated:
                 current, clause.is_dated = named.day, True
         clause.day = current

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
 from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, Mention
-from knowledge.reading.parts import concepts_of
 from knowledge.reading.records import Fact, Game, Person
 from knowledge.reading.scores import final_score, outcome_of, runs_of, sides_of
 
@@ -29,7 +28,7 @@ def teams_of(clauses: Sequence[Clause], marker: Marker) -> tuple[str, ...]:
     """The teams that the headline and lead name, the main one first. The team of 中日戦 is only the opponent."""
     counts: Counter[str] = Counter()
     for clause in (clause for clause in clauses if clause.number <= 2):
-        for mention in clause.named("team"):
+        for mention in clause.teams:
             is_aside = clause.sentence.text.endswith("(", 0, mention.entity.start)  # 松坂大輔投手(西武)
             if (team := marker.team_id(mention.entity)) and not is_aside:
                 is_minor = _is_opponent(mention, clause) or clause.is_dateline
@@ -100,12 +99,12 @@ def _by_score(day: date, team: str, other: str, runs: tuple[int, int]) -> Game:
 def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> Iterator[Game]:
     """A game with no team is a score that belongs to whichever game the article is about."""
     score = final_score(clause, marker)
-    outcomes = [(mark, outcome) for mark in clause.marks if (outcome := outcome_of(mark, marker))]
+    outcomes = [(mark, outcome) for mark in clause.marks if (outcome := outcome_of(mark))]
     if clause.day is None or clause.is_planned or not (score or outcomes):
         return
     runs = runs_of(score) if score else None
     so_far = [other for other in clauses if other.sentence is clause.sentence and other.start <= clause.start]
-    mentions = [(mention, _is_opponent(mention, other)) for other in so_far for mention in other.named("team")]
+    mentions = [(mention, _is_opponent(mention, other)) for other in so_far for mention in other.teams]
     opponents = [mention for mention, is_opponent in mentions if is_opponent]
     if runs and not outcomes and clause.is_headline and len(teams) == 2 and opponents:
         yield _by_score(clause.day, teams[0], teams[1], runs)  # 広島に4-3 puts the subject's runs first.
@@ -163,8 +162,8 @@ def _implied_team(clause: Clause, teams: tuple[str, ...], *, scored: bool) -> st
     words = [word for word in clause.sentence.words if start <= word.start < clause.end]
     subjects = [word for word, particle in pairwise(words) if particle.surface in ("は", "が") and word.pos != "助詞"]
     has_subject = any(not word.surface.endswith(_NO_OTHER_SUBJECT) for word in subjects)
-    names_person = any(mention.link in SUBJECT_PARTICLES for mention in clause.named("person"))
-    is_persons = clause.is_headline and any(clause.is_subject(mention) for mention in clause.named("person"))
+    names_person = any(mention.link in SUBJECT_PARTICLES for mention in clause.people)
+    is_persons = clause.is_headline and any(clause.is_subject(mention) for mention in clause.people)
     is_safe = not (has_subject or names_person or is_persons) and (scored or clause.is_headline)
     return teams[0] if teams and is_safe else ""
 
@@ -186,8 +185,8 @@ def _with_opponent(game: Game, clauses: Sequence[Clause], marker: Marker) -> Gam
     playing = {
         marker.team_id(mention.entity)
         for clause in clauses
-        for mention in clause.named("team")
-        if clause.day == game.day and not clause.is_planned and _is_playing(mention, clause, marker)
+        for mention in clause.teams
+        if clause.day == game.day and not clause.is_planned and _is_playing(mention, clause)
     }
     others = playing - {"", *game.teams}
     if len(game.teams) == 2 or len(others) != 1 or not game.score:
@@ -196,13 +195,14 @@ def _with_opponent(game: Game, clauses: Sequence[Clause], marker: Marker) -> Gam
     return replace(game, winner=game.winner or other, loser=game.loser or other)
 
 
-def _is_playing(mention: Mention, clause: Clause, marker: Marker) -> bool:
+def _is_playing(mention: Mention, clause: Clause) -> bool:
     text, entity = clause.sentence.text, mention.entity
     is_paired = (
         mention.link in ("戦", "と") or text.startswith("対", entity.end) or text.endswith("対", 0, entity.start)
     )
-    concepts = concepts_of(clause.marks, marker.vocabulary)
-    makes_a_play = "=play" in concepts and (mention.link in ("は", "が", "も", "の", "・", "") or clause.is_headline)
+    makes_a_play = "=play" in clause.concepts and (
+        mention.link in ("は", "が", "も", "の", "・", "") or clause.is_headline
+    )
     return makes_a_play or (clause.number <= 2 and (is_paired or (clause.is_headline and mention.link == "に")))
 
 

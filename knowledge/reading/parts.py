@@ -12,16 +12,8 @@ from knowledge.reading.records import Part
 _BETWEEN_LABEL_AND_NAME = ("", "の", "・", "は")  # 代打阿部, 先発の才木, 先発・能見, 勝ち投手は濱田
 
 
-def suffering_points(clause: Clause) -> list[int]:
-    """Where the verbs stand whose subject has the thing done to it."""
-    passives = [frame.at for frame in clause.frames if frame.voice == "passive"]
-    return passives + [mark.start for mark in clause.marks if "?suffers" in mark.terms]
-
-
-def concepts_of(marks: Iterable[Mark], vocabulary: Vocabulary) -> set[str]:
-    """The marks' concepts with all wider ones. A number of something is also that thing."""
-    terms = {term for mark in marks for term in mark.terms if term[0] in "=#~"}
-    return terms | {wider for term in terms if term[0] != "~" for wider in vocabulary.lineage(f"={term[1:]}")}
+def _concepts(marks: Iterable[Mark]) -> frozenset[str]:
+    return frozenset().union(*(mark.concepts for mark in marks))
 
 
 class Shares:
@@ -29,9 +21,9 @@ class Shares:
 
     def __init__(self, clause: Clause, cast: Cast, vocabulary: Vocabulary) -> None:
         self._clause, self._cast, self._vocabulary = clause, cast, vocabulary
-        self._mentions = [(m, i) for m in clause.named("person") if (i := cast.index(m.entity)) is not None]
-        self._marks = [mark for mark in clause.marks if not mark.negated]
-        self._suffering = suffering_points(clause)
+        self._mentions = [(m, i) for m in clause.people if (i := cast.index(m.entity)) is not None]
+        self._marks = [mark for mark in clause.marks if mark.concepts and not mark.negated]
+        self._suffering = clause.suffering
         self._did: dict[int, list[Mark]] = defaultdict(list)
         self._underwent: dict[int, list[Mark]] = defaultdict(list)
         self._taken: set[Mark] = set()
@@ -43,6 +35,8 @@ class Shares:
 
     def parts(self, unsaid: Sequence[int]) -> tuple[Part, ...]:
         """`unsaid` are the subjects that the clause takes over from its context."""
+        if not self._mentions and not unsaid:
+            return ()
         for mention, person in self._mentions:
             self._give_attributes(mention, person)
         for mark in (mark for mark in self._marks if mark not in self._taken or mark in self._possessed):
@@ -60,14 +54,8 @@ class Shares:
             self._taken.add(mark)
         titles = self._within(mention.entity.end, mention.end) if mention.link else []
         owned = self._within(mention.end, self._phrase_end(mention.end)) if mention.link == "の" else []
-        if (
-            role := next(filter(None, map(self._role, titles[:1])), "")
-            if titles
-            and titles[0].start == mention.entity.end
-            and "=play" not in concepts_of(titles[:1], self._vocabulary)
-            else ""
-        ):
-            self._cast.correct_role(person, role)  # 川上投手 is a pitcher, whoever has the name on today's roster.
+        if titles and titles[0].start == mention.entity.end and titles[0].role and "=play" not in titles[0].concepts:
+            self._cast.correct_role(person, titles[0].role)  # 川上投手 is a pitcher, whoever has the name today.
         self._did[person] += titles + owned
         self._taken.update(titles + owned)
         self._possessed += owned
@@ -80,7 +68,7 @@ class Shares:
                 (self._underwent if suffers else self._did)[person].append(mark)
         for mention, person in self._mentions:
             if mention.link == "に" and (suffers or not subjects):
-                is_subjects = any(self._cast.people[other].role == self._role(mark) != "" for other in subjects)
+                is_subjects = any(self._cast.people[other].role == mark.role != "" for other in subjects)
                 if mark not in self._possessed and not is_subjects and (mention.end <= mark.start or not suffers):
                     self._did[person].append(mark)
             elif not suffers and (
@@ -109,7 +97,7 @@ class Shares:
     def _is_target(self, mention: Mention) -> bool:
         """荘司のカットボールを: the object is this person's, and is no deed of theirs."""
         end = self._phrase_end(mention.end)
-        owned = concepts_of(self._within(mention.end, end), self._vocabulary)
+        owned = _concepts(self._within(mention.end, end))
         return self._clause.sentence.text.startswith("を", end) and "=play" not in owned
 
     def _labels_start(self, mention: Mention) -> int:
@@ -139,17 +127,11 @@ class Shares:
 
     def _part(self, person: int, *, is_subject: bool) -> Part:
         """A deed of the other class, told beside one of a player's own, was done to them: 6回4安打無失点."""
-        vocabulary = self._vocabulary
-        marks = [(mark, self._role(mark)) for mark in self._did[person]]
-        roles = [role for _, role in marks if role]
+        roles = [mark.role for mark in self._did[person] if mark.role]
         if roles:
-            self._cast.learn(person, role=min(roles, key=vocabulary.roles.index))
+            self._cast.learn(person, role=min(roles, key=self._vocabulary.roles.index))
         own = self._cast.people[person].role
-        theirs = [mark for mark, role in marks if role not in ("", own) and own in roles]
-        did = [mark for mark, _ in marks if mark not in theirs]
-        did += [mark for mark in self._underwent[person] if own and self._role(mark) == own and is_subject]
-        underwent = concepts_of(theirs + self._underwent[person], vocabulary)
-        return Part(person, frozenset(concepts_of(did, vocabulary)), frozenset(underwent), is_subject)
-
-    def _role(self, mark: Mark) -> str:
-        return next((role for term in mark.terms if (role := self._vocabulary.role(f"={term[1:]}"))), "")
+        theirs = [mark for mark in self._did[person] if mark.role not in ("", own) and own in roles]
+        did = [mark for mark in self._did[person] if mark not in theirs]
+        did += [mark for mark in self._underwent[person] if own and mark.role == own and is_subject]
+        return Part(person, _concepts(did), _concepts(theirs + self._underwent[person]), is_subject)

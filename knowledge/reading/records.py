@@ -8,6 +8,11 @@ from operator import attrgetter
 from msgspec import Struct
 
 
+def is_same_name(one: str, other: str) -> bool:
+    """Whether two spellings with one surname can be one person: 佐藤, 佐藤輝 and 佐藤輝明, but not 佐藤啓."""
+    return one in other or other in one
+
+
 class Person(Struct, frozen=True, array_like=True, gc=False):
     """`name` is as the article writes it and `full_name` the longest form known. `team` is an id, or empty."""
 
@@ -16,6 +21,10 @@ class Person(Struct, frozen=True, array_like=True, gc=False):
     full_name: str
     team: str = ""
     role: str = ""
+
+    def may_be(self, other: "Person") -> bool:
+        is_one_team = self.team == other.team or not self.team or not other.team
+        return is_one_team and is_same_name(self.full_name, other.full_name)
 
     @property
     def aliases(self) -> set[str]:
@@ -87,9 +96,9 @@ class Account(Struct, frozen=True, array_like=True, gc=False):
     people: tuple[Person, ...]
     teams: tuple[str, ...]
     games: tuple[Game, ...]
-    events: tuple[str, ...]
     is_play: bool
     setting: str = ""
+    events: tuple[str, ...] = ()
 
     def has(self, fact: int, term: str) -> bool:
         return fact in self.terms.get(term, ())

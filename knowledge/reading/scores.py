@@ -14,10 +14,11 @@ _MID_GAME = re.compile(
 )
 
 
-def outcome_of(mark: Mark, marker: Marker) -> str:
+def outcome_of(mark: Mark) -> str:
     """=win, =lose or =draw, if the mark tells one."""
-    concepts = {wider for term in mark.terms for wider in marker.vocabulary.lineage(term.replace("#", "="))}
-    return "" if mark.negated else next((term for term in ("=draw", "=lose", "=win") if term in concepts), "")
+    if mark.negated or "=outcome" not in mark.concepts:
+        return ""
+    return next((term for term in ("=draw", "=lose", "=win") if term in mark.concepts), "")
 
 
 def final_score(clause: Clause, marker: Marker) -> re.Match[str] | None:
@@ -28,7 +29,7 @@ def final_score(clause: Clause, marker: Marker) -> re.Match[str] | None:
         return None
     score = scores[-1]
     says_so = any(
-        outcome_of(mark, marker) or ("=score" in mark.terms and not clause.sentence.text[mark.start].isdigit())
+        outcome_of(mark) or ("=score" in mark.terms and not clause.sentence.text[mark.start].isdigit())
         for mark in clause.marks
     )
     is_lead = clause.number <= 1 and (clause.is_headline or text.startswith("で", score.end()))

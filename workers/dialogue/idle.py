@@ -1,42 +1,56 @@
-"""The paper's proactive presentation: which story a quiet channel would most like to hear."""
+"""The paper's proactive presentation: which story a quiet channel would most like to hear, and its lead-in."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
+from dataclasses import replace
 from datetime import timedelta
 
-from knowledge.index import EVERY_STORY, Entry, Scope
+from knowledge.index import EVERY_STORY, Entry
+from knowledge.questions.records import Question
 from knowledge.reading.events import is_told
-from knowledge.topics import Interests
+from workers.dialogue.records import Reply
+from workers.dialogue.turns import Turn
+from workers.dialogue.wording import MAX_CHARS
 
 FRESH_FOR = timedelta(hours=18)  # Long enough for last night's game to outlast the quiet hours.
-_CANDIDATES = 40
+_CANDIDATES = 40  # Of each team's newest stories.
 
 
-def fresh_stories(scope: Scope, interests: Interests) -> list[Entry]:
-    """A channel with a team hears only of that team; one with none hears of all."""
-    terms = [f"@{team}" for team in interests.teams()] or [EVERY_STORY]
-    found = {
-        entry.key: entry for term in terms for entry in scope.newest(term, _CANDIDATES, since=scope.at - FRESH_FOR)
-    }
-    return [
-        entry
-        for entry in found.values()
-        if entry.announce and entry.account.facts and (not interests.teams() or interests.in_story(entry.account) > 0)
-    ]
+def post(turn: Turn, followed: Sequence[str], told: Set[str]) -> Reply:
+    """A channel with a team hears only of that team, and one with none hears of all."""
+    teams = turn.interests.teams()
+    fresh = _fresh(turn, teams)
+    untold = [entry for entry in fresh if not is_told(entry.account, told)]
+    if not untold:
+        about = " about " + ", ".join(map(turn.wording.team, teams)) if teams else ""
+        return Reply("none", "", why=f"all fresh news{about} has been told" if fresh else f"no fresh news{about}")
+    entry = max(untold, key=lambda entry: _worth(entry, turn))
+    team = next((team for team in teams if team in entry.account.teams), "")
+    opening = turn.wording.lead_in(team, is_followed=team in followed)
+    why = f"the best of {len(untold)} fresh stories" + (
+        f" for the interest in {turn.wording.team(team)}" if team else ""
+    )
+    side = team or next(iter(entry.account.teams), "")
+    draft = turn.summary(entry, side, why, MAX_CHARS - len(opening))
+    return turn.reply(Question((side,) if side else (), side, gap="how"), replace(draft, text=opening + draft.text))
 
 
-def choose(stories: list[Entry], scope: Scope, interests: Interests, told: Set[str]) -> Entry | None:
-    untold = [entry for entry in stories if not is_told(entry.account, told) and _is_current(entry)]
-    return max(untold, key=lambda entry: _worth(entry, scope, interests), default=None)
+def _fresh(turn: Turn, teams: Sequence[str]) -> list[Entry]:
+    since = turn.scope.at - FRESH_FOR
+    terms = [f"@{team}" for team in teams] or [EVERY_STORY]
+    found = {entry.key: entry for term in terms for entry in turn.scope.newest(term, _CANDIDATES, since=since)}
+    current = [entry for entry in found.values() if entry.announce and _is_current(entry)]
+    return [entry for entry in current if not teams or not set(teams).isdisjoint(entry.account.teams)]
 
 
 def _is_current(entry: Entry) -> bool:
     """A look back at an old game is no news."""
-    return not entry.account.is_play or (entry.day_published - entry.account.day).days <= 1
+    account = entry.account
+    return bool(account.facts) and (not account.is_play or (entry.day_published - account.day).days <= 1)
 
 
-def _worth(entry: Entry, scope: Scope, interests: Interests) -> float:
+def _worth(entry: Entry, turn: Turn) -> float:
     account = entry.account
     importance = max(min(fact.importance, 1.0) for fact in account.facts)
     is_notable = bool(account.games) or any(key.startswith("news:") for key in account.events)
-    age = (scope.at - entry.published) / FRESH_FOR
-    return 2.0 * interests.in_story(account) + 0.5 * importance + 0.5 * is_notable - 0.3 * age
+    age = (turn.scope.at - entry.published) / FRESH_FOR
+    return 2.0 * turn.interests.in_story(account) + 0.5 * importance + 0.5 * is_notable - 0.3 * age

@@ -5,10 +5,12 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from knowledge.index import Entry
+from knowledge.index import Entry, Scope
+from knowledge.matching.search import period_of
 from knowledge.questions.records import Question
 from knowledge.topics import Interests
 from workers.dialogue.records import Exchange, Focus, Utterance
+from workers.dialogue.turns import MAX_STORIES
 
 _ASKING_ON = ("why", "when", "where", "manner", "who")
 _THREAD_LASTS = timedelta(minutes=45)
@@ -29,6 +31,17 @@ def thread_of(utterance: Utterance, history: Sequence[Exchange]) -> Focus | None
     return (own or recent)[-1].reply.focus if recent else None
 
 
+def stories_of(focus: Focus | None, scope: Scope) -> list[Entry]:
+    """The thread's stories that can still be seen, with other outlets' reports of the same event."""
+    stories = [entry for key in (focus.stories if focus else ()) if (entry := scope.entry(key))]
+    if not stories:
+        return []
+    account = stories[0].account
+    near = scope.search([f"@{team}" for team in account.teams[:1]], {}, 24, period_of(account.day))
+    same = [e for _, e in near if account.day in e.days and not set(e.account.events).isdisjoint(account.events)]
+    return list({entry.key: entry for entry in (*stories, *same)}.values())[:MAX_STORIES]
+
+
 def interests_of(history: Sequence[Exchange], followed: Sequence[str], at: datetime) -> Interests:
     """Only what people said counts, or idle posts would feed on themselves."""
     spoken = [(e.utterance.at, e.reply.focus.topics) for e in history if e.utterance.user and e.reply.focus]
@@ -46,11 +59,32 @@ def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Que
         return replace(before, names=tuple(replace(name, team=name.team or question.side) for name in names))
     if not question.has_subject:
         question = _with_subject(question, focus)
-    elif not question.has_predicate:
-        return _with_predicate(question, before)
     if not question.has_predicate:
         question = _with_predicate(question, before)
-    return question
+    return _from_other_side(question, stories)
+
+
+def continues(question: Question, stories: Sequence[Entry]) -> bool:
+    """Whether a question is about the thread's event: it names nobody, or only those who belong to it."""
+    accounts = [entry.account for entry in stories]
+    teams = {team for account in accounts for team in account.teams}
+    surnames = {person.surname for account in accounts for person in account.people}
+    words = [need.terms[0] for need in question.needs if need.kind == "name"]
+    return (
+        teams.issuperset(question.teams)
+        and all(name.team in teams or (name.surname in surnames and not name.team) for name in question.names)
+        and all(any(word in account.terms for account in accounts) for word in words)
+        and not (question.has_subject and "latest" in question.cues)
+    )
+
+
+def _from_other_side(question: Question, stories: Sequence[Entry]) -> Question:
+    """相手の先発は？ asks about the other team."""
+    teams = stories[0].account.teams if stories else ()
+    needs = tuple(need for need in question.needs if need.terms != ("=opponent",))
+    if "other_side" not in question.cues or len(teams) != 2 or question.side not in teams or question.gap == "which":
+        return question
+    return replace(question, side=teams[teams[0] == question.side], needs=needs, names=()) if needs else question
 
 
 def _replied_to(message: str, history: Sequence[Exchange]) -> Focus | None:

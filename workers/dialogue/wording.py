@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from knowledge.domain.pack import Pack
-from knowledge.index import Entry
 from knowledge.language.days import fans_day
 from knowledge.matching.scoring import Match
 from knowledge.reading.records import Fact, Game, Person
@@ -15,6 +14,9 @@ _COMFORTABLE = 85  # A passage longer than this is cut down to the clauses that 
 _ASIDE = re.compile(r"\((?:UTC|現地)[^()]*\)|\([ぁ-ん・ ]+\)")
 _GLOSS = re.compile(r"\([^()\d]*\)")
 _ANY_ASIDE = re.compile(r"\([^()]*\)")
+_CONTINUING = re.compile(
+    "^(?:続く(?![\\d一二三四五六七八九十])|対する|さらに、?|そして、?)"
+)  # These lean on the sentence before.
 _THIS_GAME = re.compile("^(?:この試合|この日|試合)(?:では?|は|、)、?")  # The date before it says as much.
 _LABEL = re.compile(r"^【[A-Za-z ]{8,}】")
 
@@ -34,8 +36,15 @@ class Wording:
         team = self._pack.team(team_id)
         return team.name if team else team_id
 
-    def person(self, person: Person) -> str:
-        return f"{self.team(person.team)}の{person.name}" if person.team else person.name
+    def which_of(self, people: Sequence[Person]) -> str:
+        names = [f"{self.team(p.team)}の{p.name}" if p.team else p.name for p in people[:4]]
+        return f"{'と'.join(names)}の、{'どちら' if len(names) == 2 else 'どの選手'}のことでしょうか？"
+
+    def lead_in(self, team: str, *, is_followed: bool) -> str:
+        """What an idle post relates to."""
+        if not team:
+            return "新しいニュースです。"
+        return f"{'' if is_followed else '話題に出ていた'}{self.team(team)}のニュースです。"
 
     def result(self, game: Game, side: str) -> str:
         """The game from one team's side."""
@@ -54,22 +63,26 @@ class Wording:
         teams = "対".join(map(self.team, game.teams))
         return f"{self.day(game.day)}の{teams}の試合は、{game.ground}で行われました。"
 
-    def fact(self, match: Match, room: int = MAX_CHARS, *, dated: bool = True, in_full: bool = False) -> str:
-        """The match as a polite sentence of at most `room` characters, led by its date unless that is today.
+    def facts(
+        self, matches: Sequence[Match], room: int = MAX_CHARS, *, dated: bool = True, in_full: bool = False
+    ) -> str:
+        """Each match as a polite sentence of at most `room` characters, led by the date unless that is today.
 
         `in_full` takes as much of the sentence as fits, for an answer that may lie in any of its clauses.
         """
-        when = self._when(match) if dated else ""
-        text = _sentences(match, room - len(when), in_full=in_full)
-        return when + (_THIS_GAME.sub("", text) if when else text)
+        first = matches[0]
+        when = self._when(first) if dated else ""
+        sentences = [_CONTINUING.sub("", _sentences(match, room - len(when), in_full=in_full)) for match in matches]
+        again = f"{first.person.name}は" if first.person else "\n"
+        rest = [
+            sentence.removeprefix(again).removeprefix("、") for sentence in sentences[1:] if sentence != sentences[0]
+        ]
+        return when + (_THIS_GAME.sub("", sentences[0]) if when else sentences[0]) + "".join(dict.fromkeys(rest))
 
     def roll_call(self, matches: Sequence[Match], deed: str) -> str:
         names = "、".join(dict.fromkeys(match.person.name for match in matches if match.person))
         is_noun = deed and not "ぁ" <= deed[-1] <= "ん"
         return f"{self._when(matches[0])}{deed if is_noun else '名前'}が報じられているのは、{names}です。"
-
-    def headline(self, entry: Entry, room: int = MAX_CHARS) -> str:
-        return _quoted(_LABEL.sub("", " ".join(entry.title.split())), room, "と報じられています。")
 
     def _when(self, match: Match) -> str:
         account = match.entry.account

@@ -1,0 +1,58 @@
+"""Answers about a game as a whole: its result, its score, its ground, or that it was called off."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from knowledge.index import Entry
+from knowledge.matching.results import OUTCOMES, Result, find_result, is_superseded
+from knowledge.questions.records import Need, Question
+from workers.dialogue.turns import Draft, Turn, cite
+
+_CALLED_OFF = (Need("concept", ("=called_off",)),)
+
+
+def with_teams(turn: Turn, question: Question, within: Sequence[Entry]) -> Question:
+    """勝った？ with no team is about the thread's game, or else the channel's team."""
+    teams = question.teams or (within[0].account.teams if within else tuple(turn.interests.teams()[:1]))
+    return replace(question, teams=teams, side=question.side or next(iter(teams), ""))
+
+
+def tell_game(turn: Turn, question: Question, within: Sequence[Entry]) -> Draft | None:
+    if not question.teams:
+        return None
+    day = question.day or (within[0].account.day if within else None)
+    # どこに負けた？ takes a loss for granted, and 負けた？ does not.
+    is_granted = question.gap in ("which", "when") and len(question.teams) == 1
+    outcome = min(question.concepts.intersection(OUTCOMES), default="") if is_granted else ""
+    result = find_result(turn.scope, question.teams, day, outcome)
+    if result is None or (not day and not outcome and is_superseded(turn.scope, result, question)):
+        return _called_off(turn, question)
+    return _ground(turn, result) if question.gap == "where" else _result(turn, question, result)
+
+
+def _result(turn: Turn, question: Question, result: Result) -> Draft | None:
+    game, why = result.game, "game: its result"
+    wants_score = question.gap == "amount" or "=score" in question.concepts
+    if (wants_score and not game.score) or (question.gap == "which" and len(game.teams) < 2):
+        return None
+    if wants_score or question.gap == "which" or game.day != result.entry.account.day:
+        return Draft(turn.wording.result(game, question.side), [cite(result.entry)], why, result.reports)
+    summary = turn.summary(result.entry, question.side, why)
+    return Draft(summary.text, summary.told, why, result.reports)
+
+
+def _ground(turn: Turn, result: Result) -> Draft | None:
+    for entry in result.reports:
+        for game in (game for game in entry.account.games if game.ground):
+            return Draft(turn.wording.ground(game), [cite(entry)], "game: its ground", result.reports)
+    return None
+
+
+def _called_off(turn: Turn, question: Question) -> Draft | None:
+    for match in turn.search.answers(Question(question.teams, needs=_CALLED_OFF, day=question.day))[:1]:
+        newest = turn.scope.newest(f"@{question.teams[0]}", 1)
+        if question.day or all(entry.day_published <= match.entry.day_published for entry in newest):
+            text = turn.wording.facts([match])
+            return Draft(text, [match], "game: called off", kind="related" if question.gap == "amount" else "answer")
+    return None
