@@ -107,6 +107,21 @@ def generator(
         typer.echo(f"perplexity {perplexity(trainer.weights, held_out, device):.2f}")
 
 
+@train.command()
+def parser(
+    treebanks: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Archives of .knp files.")],
+    text: Annotated[list[Path], typer.Option(exists=True, help="Prose to count cases in. Repeatable.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The model file to write.")] = Path("parser.json.gz"),
+) -> None:
+    """Train the dependency parser. See docs/analyser.md."""
+    from models.parsing.training import train_parser
+    from models.talk.corpus import read_sentences
+
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with _progress() as progress:
+        train_parser(treebanks, progress.track(list(read_sentences(text)), description="parser"), out)
+
+
 def _run(trainer: "Trainer", out: Path, progress: "Progress") -> None:
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = out / "checkpoint.pt"

@@ -29,7 +29,7 @@ class Context(NamedTuple):
 class Candidate:
     text: str
     ids: list[int]
-    echoed: list[str]
+    echoed: list[Word]
     stance: Stance
     stance_likelihood: float  # log P(stance | prompt)
     likelihood: float  # log P(reply | stance, prompt)
@@ -76,11 +76,11 @@ class Generator:
             candidates[row].append(Candidate(text, ids, echoed, stance, priors[row][stance], likelihood))
         return candidates
 
-    def spell(self, ids: Sequence[int], line: Sequence[Word]) -> tuple[str, list[str]]:
+    def spell(self, ids: Sequence[int], line: Sequence[Word]) -> tuple[str, list[Word]]:
         """Return a reply's text, and the noun phrases that it repeats."""
         spoken, size = self.vocabulary.spoken, len(self.vocabulary.spoken)
         text = "".join(spoken[at] if at < size else line[at - size].text for at in ids)
-        return text, [line[at - size].text for at in ids if at >= size]
+        return text, [line[at - size] for at in ids if at >= size]
 
     def neutral_likelihoods(self, candidates: Sequence[Candidate]) -> list[float]:
         """log P(reply | stance) after a prompt that says nothing: how well each reply would follow any line."""

@@ -27,6 +27,18 @@ _OPENERS = (
     "久々に",
     "もう",
 )
+_SETTINGS = (
+    "帰りに",
+    "学校で",
+    "駅前で",
+    "家で",
+    "会社の近くで",
+    "休憩中に",
+    "朝から",
+    "ネットで",
+    "近所で",
+    "人生で初めて",
+)
 _CLOSERS = ("んだ", "んだよね", "んよ", "わ", "よ", "な", "ね", "んだけど", "ねん", "かも", "よね", "w", "!")
 
 
@@ -57,6 +69,6 @@ def _noun(name: str, classes: dict[str, list[str]], rng: random.Random) -> str:
 
 
 def _loosen(prompt: str, rng: random.Random) -> str:
-    opener = rng.choice(_OPENERS) if rng.random() < 0.3 else ""
+    opener = rng.choice(_OPENERS + _SETTINGS) if rng.random() < 0.35 else ""
     closer = rng.choice(_CLOSERS) if rng.random() < 0.4 and prompt[-1] in "たいるく" else ""
     return opener + prompt + closer

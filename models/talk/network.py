@@ -135,7 +135,8 @@ def attend(query: Tensor, memory: Memory) -> Tensor:
     query, words = (x.view(*x.shape[:2], ChatNetwork.HEADS, -1).transpose(1, 2) for x in (query, memory.words))
     scores = query @ words.mT * words.size(3) ** -0.5  # B heads T S
     weights = scores.masked_fill(memory.roles[:, None, None] == PADDING, NEVER).softmax(3)
-    return (weights.to(words.dtype) @ words).transpose(1, 2).flatten(2)
+    context: Tensor = weights.to(words.dtype) @ words
+    return context.transpose(1, 2).flatten(2)
 
 
 def point(query: Tensor, memory: Memory) -> Tensor:

@@ -4,9 +4,11 @@ A list of forbidden claims would never be complete. These rules list the forms t
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from functools import reduce
 
 from models.talk.lexicon import endings, holds, is_listed, words
+from models.talk.text import Word
 from models.tokens import Token, tokenise
 from models.vectors.words import key_of
 
@@ -46,16 +48,27 @@ def is_listening(tokens: Sequence[Token]) -> bool:
     return all(_listens(clause) for clause in _clauses(tokens))
 
 
-def states_fact(reply: str, echoed: Sequence[str]) -> bool:
-    """Whether a sentence asserts something of a name taken from the user, who may be wrong or joking."""
-    for sentence in sentences(reply):
-        tokens = tokenise(sentence)
-        asks = re.search(r"(?<![んの]です)か\?$", sentence) is not None
-        results = [token.surface for token in tokens if is_listed(token, "result_words")]
-        subjects = [phrase for phrase in echoed if phrase in sentence and phrase not in results]
-        if subjects and results and not asks:
-            return True
-    return False
+def is_name(phrase: Sequence[Token], names: Set[str]) -> bool:
+    """`names` adds those that UniDic takes for common nouns, such as 巨人 and 森."""
+    spellings = ["".join(token.surface for token in phrase), *(token.surface for token in phrase)]
+    return any(token.subpos == "固有名詞" for token in phrase) or not names.isdisjoint(spellings)
+
+
+def states_fact(sentence: str, nouns: Sequence[Word], names: Set[str]) -> bool:
+    """Whether a sentence asserts something of the user's nouns. The user may be wrong, or joking.
+
+    Of a name, only the fan's own interest may be stated. Of any other noun, anything but a result.
+    """
+    if re.search(r"(?<![んの]です)か\?$", sentence):
+        return False
+    present = [word for word in nouns if word.text in sentence]
+    rest = tokenise(reduce(lambda text, word: text.replace(word.text, "それ"), present, sentence))
+    has_result = holds(rest, "result_words") or any(holds(word.tokens, "result_words") for word in present)
+    if any(is_name(word.tokens, names) for word in present):
+        return has_result or any(t.pos in _CONTENT and not is_listed(t, "interest_words") for t in rest)
+    subjects = [word for word in present if not holds(word.tokens[:1], "result_words")]
+    is_implied = any(is_name(word.tokens, names) for word in nouns) and not sentence[:-1].endswith("といいですね")
+    return has_result and (bool(subjects) or is_implied)
 
 
 def is_stock(tokens: Sequence[Token]) -> bool:

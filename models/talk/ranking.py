@@ -1,6 +1,6 @@
 """Which candidates may be said, how well each fits, and which is best."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from enum import Enum
 from functools import lru_cache
 
@@ -30,14 +30,14 @@ def mood_of(tokens: Sequence[Token]) -> Mood:
     return Mood.PLAIN
 
 
-def is_allowed(candidate: Candidate, prompt: Sequence[Word], mood: Mood) -> bool:
+def is_allowed(candidate: Candidate, nouns: Sequence[Word], mood: Mood, names: Set[str]) -> bool:
     parts = persona.sentences(candidate.text)
     if not parts or candidate.text[-1] not in "。!?" or _stutters(candidate, parts):
         return False
     return (
         all(_may_say(part, mood) for part in parts)
-        and all(persona.may_echo(word.tokens) for word in prompt if word.tokens and word.text in candidate.echoed)
-        and not persona.states_fact(candidate.text, candidate.echoed)
+        and all(persona.may_echo(word.tokens) for word in candidate.echoed)
+        and not any(persona.states_fact(part, nouns, names) for part in parts)
     )
 
 
@@ -54,7 +54,7 @@ def _may_say(sentence: str, mood: Mood) -> bool:
 
 def _stutters(candidate: Candidate, parts: Sequence[str]) -> bool:
     repeats = len({part[:4] for part in parts}) < len(parts)
-    return repeats or any(part.count(phrase) > 1 for part in parts for phrase in candidate.echoed)
+    return repeats or any(part.count(word.text) > 1 for part in parts for word in candidate.echoed)
 
 
 def fit(candidate: Candidate, neutral: float) -> float:

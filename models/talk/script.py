@@ -44,7 +44,7 @@ def answers_to(line: str) -> Sequence[str]:
 def choose(replies: Sequence[str], *, topic: str, said: Collection[str], seed: str) -> str:
     """Prefer a reply not said lately, then one with the topic. The seed varies the choice, repeatably."""
     usable = [reply for reply in replies if topic or "{topic}" not in reply]
-    start = zlib.crc32(seed.encode()) % len(usable)
+    start = zlib.crc32(seed.encode(errors="replace")) % len(usable)
     turned = [(reply.replace("{topic}", topic), "{topic}" in reply) for reply in usable[start:] + usable[:start]]
     return min(turned, key=lambda reply: (reply[0] in said, not reply[1]))[0]
 
