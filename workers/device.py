@@ -10,7 +10,12 @@ log = logging.getLogger(__name__)
 
 
 def choose_device(wish: str) -> str:
-    """Return "cuda" if it is wished for or allowed, and works; else "cpu", unless CUDA was demanded."""
+    """Return "cuda" if it is wished for or allowed, and works; else "cpu", unless CUDA was demanded.
+
+    Either way, the process computes on one core from here on: to use more, run more workers.
+    """
+    # Torch's threads spin while they wait for each other. On a busy machine, two made a reply take over 15 seconds.
+    torch.set_num_threads(1)
     if wish == "cpu":
         return "cpu"
     if (problem := _cuda_problem()) is None:

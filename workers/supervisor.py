@@ -131,6 +131,7 @@ class Supervisor:
             elif child.process and time.monotonic() - child.beat_seen > PATIENCE[part.role].total_seconds():
                 log.error("The %s is hung; killing it.", child.name)
                 child.process.kill()
+                child.beat = None
 
     def _strike_off(self, pid: int) -> None:
         try:

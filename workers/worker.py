@@ -12,6 +12,7 @@ from redis import Redis, RedisError
 from redis.client import Pipeline
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
+from rq.timeouts import UnixSignalDeathPenalty
 from rq.worker import WorkerStatus
 
 from knowledge.domain.pack import load_pack
@@ -35,12 +36,22 @@ class Warm:
     between_jobs: Callable[[], None] = lambda: None
 
 
+class JobOverran(BaseException):
+    """Unlike RQ's own, this is not caught by the handlers that let one bad turn or article fail alone."""
+
+
+class Timeout(UnixSignalDeathPenalty):
+    def handle_death_penalty(self, *_: Any) -> None:
+        raise JobOverran("The job ran past its time limit.")
+
+
 class WarmWorker(SimpleWorker):
     """Runs jobs in its own process, since a fork deadlocks a warmed torch and cannot carry CUDA.
 
     It serves one queue: with several, RQ loses a job for good if the worker is killed just after taking it.
     """
 
+    death_penalty_class = Timeout
     max_connection_wait_time = 1.0
 
     def __init__(self, redis: Redis, queue: QueueName, warm: Warm) -> None:
@@ -93,7 +104,8 @@ def _load_turn_desk(redis: Redis, settings: Settings) -> Warm:
     from workers.device import choose_device
 
     device = choose_device(settings.device)
-    pack, talker = load_pack(settings.domain, settings.domain_extra), Talker.load(settings.talk_weights, device)
+    pack = load_pack(settings.domain, settings.domain_extra)
+    talker = Talker.load(settings.talk_weights, device, names=pack.names.keys())
     desk = TurnDesk(redis, pack, talker, device=device, clock=system_clock)
     jobs.turn_desk.set(desk)
     return Warm(device, desk.catch_up)

@@ -91,8 +91,9 @@ def _check_feeds(status: Status) -> Iterator[Finding]:
 
 def _check_weights(settings: Settings) -> Iterator[Finding]:
     from models.talk.talker import Prompt, Talker  # Torch takes seconds, so the quick checks are printed first.
+    from workers.device import choose_device
 
-    line = Talker.load(settings.talk_weights).reply([Prompt("今日はいい天気ですね")])[0]
+    line = Talker.load(settings.talk_weights, choose_device("cpu")).reply([Prompt("今日はいい天気ですね")])[0]
     yield Finding("ok", "weights", f"The generator loads, and says {line}")
 
 

@@ -18,3 +18,9 @@ def test_without_a_usable_gpu_the_cpu_is_used_unless_cuda_was_demanded(monkeypat
     assert cause in caplog.text
     with pytest.raises(GaiyaError, match=cause):
         choose_device("cuda")
+
+
+def test_a_process_computes_on_one_core():
+    torch.set_num_threads(2)
+    choose_device("cpu")
+    assert torch.get_num_threads() == 1
