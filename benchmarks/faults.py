@@ -14,7 +14,6 @@ import typer
 from benchmarks.rig.loopback import Fault, Post
 from benchmarks.rig.stack import NO_RATE_LIMITS, Stack, running_stack, sample_week
 from benchmarks.rig.traffic import layout, line
-from workers.records import APOLOGIES
 from workers.store import keys
 from workers.store.script import KEEP_TURNS
 
@@ -71,7 +70,7 @@ def count(sent: int, accepted: set[int], posts: Sequence[Post], faults: Counter[
         lost=len(accepted - outcomes.keys()),
         doubled=sum(times > 1 for times in outcomes.values()),
         out_of_order=sum(first > second for order in orders.values() for first, second in pairwise(order)),
-        apologies=sum(post.content in APOLOGIES.values() for post in posts),
+        apologies=sum(post.is_apology for post in posts),
         faults=faults,
     )
 

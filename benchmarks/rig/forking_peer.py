@@ -18,7 +18,9 @@ from workers.store.connection import open_store
 if __name__ == "__main__":
     settings = load_settings()
     with open_store(settings) as redis:
-        desk = TurnDesk(redis, load_pack(settings.domain), Talker.load(), device=choose_device("cpu"), clock=system_clock)
+        desk = TurnDesk(
+            redis, load_pack(settings.domain), Talker.load(), device=choose_device("cpu"), clock=system_clock
+        )
         desk.answer_turns = partial(desk.answer_turns, most=1)  # type: ignore[method-assign]
         jobs.turn_desk.set(desk)
         Worker([Queues(redis)["turns"]], serializer=JSONSerializer).work(logging_level="WARNING")

@@ -15,6 +15,7 @@ from aiohttp.typedefs import Handler
 
 from benchmarks.rig import payloads
 from benchmarks.rig.payloads import BOT, BOT_ID, Json
+from workers.records import APOLOGIES
 
 TOKEN = "loopback.token.only"
 Fault = Literal["429", "503", "drop before", "drop after"]
@@ -33,6 +34,10 @@ class Post:
     @property
     def content(self) -> str:
         return str(self.body["content"])
+
+    @property
+    def is_apology(self) -> bool:
+        return self.content.endswith(tuple(APOLOGIES.values()))
 
 
 class LoopbackDiscord:

@@ -19,7 +19,11 @@ class Table:
 
 
 def headline(status: Status) -> str:
-    return " ".join(status.problems) or "All is well."
+    failing = sum(feed.last_error is not None for feed in status.feeds)
+    fine = (
+        f"Answering, but {failing} of {len(status.feeds)} feeds failed when last tried." if failing else "All is well."
+    )
+    return " ".join(status.problems) or fine
 
 
 def figures(status: Status) -> dict[str, str]:
