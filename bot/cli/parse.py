@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -25,10 +26,19 @@ def parse(
 
     settings = load_settings()
     analyser = Analyser(load_pack(domain) if domain else load_pack(settings.domain, settings.domain_extra))
-    for line in text or sys.stdin:
-        line = line.rstrip("\r\n")
+    for line in text or _input_lines():
         frames = [f for s in analyser.analyse(line) for f in s.frames if every or f.form in ("verb", "noun")]
         print(_record(line, frames) if as_json else "\n".join([line, *map(_row, frames)]))
+
+
+def _input_lines() -> Iterator[str]:
+    from knowledge.errors import GaiyaError
+
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        try:
+            yield line.decode("utf-8-sig").rstrip("\r\n")
+        except UnicodeDecodeError:
+            raise GaiyaError(f"Line {number} of the input is not UTF-8. Convert it, for example with iconv.") from None
 
 
 def _record(line: str, frames: "list[Frame]") -> str:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -36,7 +36,7 @@ class Team(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 class Player(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """`name` and `reading` have a space after the surname. `role` is a class of the topic model, such as pitcher."""
 
-    name: str
+    name: Annotated[str, Meta(pattern=r"\S")]
     team: str = ""
     reading: str = ""
     short: str = ""
@@ -168,12 +168,17 @@ def _group(pairs: Iterable[tuple[str, Team | Player]]) -> dict[str, tuple[Team |
 def load_pack(name_or_path: str, extra: Path | None = None) -> Pack:
     """Read a bundled pack by name, or any pack by its folder. `extra` is an operator's TOML file of additions."""
     folder = _find(name_or_path)
-    pack = Pack(folder.name, folder)
-    for path in [folder / name for name in (LEARNED, *WRITTEN) if (folder / name).exists()] + (
-        [extra] if extra else []
-    ):
-        pack = extend(pack, path)
-    return pack
+    pack = reduce(
+        extend, [folder / name for name in (LEARNED, *WRITTEN) if (folder / name).exists()], Pack(folder.name, folder)
+    )
+    if extra is None:
+        return pack
+    # A pack's own nicknames may outlast a player, but an operator's unknown name is a slip of the pen.
+    extended = extend(pack, extra)
+    players = {plain_kanji(player.full_name) for player in extended.players}
+    if unknown := sorted(extended.nicknames.keys() - pack.nicknames.keys() - players):
+        raise GaiyaError(f"{extra}: {unknown[0]} has nicknames but is not among the players.")
+    return extended
 
 
 def _find(name_or_path: str) -> Path:
@@ -197,14 +202,14 @@ def extend(pack: Pack, path: Path) -> Pack:
 
 
 def _merge(old: Pack, new: Pack) -> Pack:
-    nicknames = _join_lists(old.nicknames, new.nicknames)
+    nicknames = {plain_kanji(name.replace(" ", "")): names for name, names in new.nicknames.items()}
     return Pack(
         new.name,
         old.folder,
         _join(old.feeds, new.feeds),
         tuple(_join_records({t.id: t for t in old.teams}, {t.id: t for t in new.teams}).values()),
         tuple(_nicknamed(player, nicknames) for player in _join_players(old.players, new.players)),
-        nicknames,
+        _join_lists(old.nicknames, nicknames),
         _join_lists(old.words, new.words),
         _join_lists(old.quantities, new.quantities),
         _join_senses(old.senses, new.senses),
@@ -248,7 +253,7 @@ def _join_players(old: tuple[Player, ...], new: tuple[Player, ...]) -> list[Play
 
 
 def _nicknamed(player: Player, nicknames: dict[str, tuple[str, ...]]) -> Player:
-    more = nicknames.get(player.full_name) or nicknames.get(player.name)
+    more = nicknames.get(plain_kanji(player.full_name))
     return msgspec.structs.replace(player, nicknames=_join(player.nicknames, more)) if more else player
 
 

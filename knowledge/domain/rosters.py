@@ -26,7 +26,7 @@ def read_rosters(paths: Iterable[Path], teams: Sequence[Team]) -> list[Player]:
     ids = {team.name: team.id for team in teams}
     players: dict[tuple[str, str], Player] = {}
     for row in rows:
-        if row.team in ids:
+        if row.team in ids and row.name.strip():
             role, active = "pitcher" if row.is_pitcher else "fielder", row.season == rows[-1].season
             _enter(players, Player(row.name, ids[row.team], row.reading, row.short_name, role, active=active))
     if not players:

@@ -76,7 +76,7 @@ def learn_senses(domain: Counts, thesaurus: Thesaurus) -> dict[str, Sense]:
     opposite = {
         b: a
         for a, b in reversed(list(combinations(groups, 2)))
-        if against[a] & concepts[b] and confirmation(a, b) >= CONFIRMED
+        if (against[a] & concepts[b] or against[b] & concepts[a]) and confirmation(a, b) >= CONFIRMED
     }
     return {
         name: Sense(tuple(group[1:]), opposite.get(name, ""))

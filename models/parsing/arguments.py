@@ -1,4 +1,4 @@
-"""Who and what fill each predicate's cases.
+"""The cases that a predicate's own phrases fill.
 
 Slots are first filled as the sentence marks them: by particles, then by the head of a relative clause, then by a
 subject shared with another clause. Only then is the voice undone, since a shared subject is the surface subject.
@@ -9,30 +9,13 @@ from dataclasses import dataclass, field
 
 from models.parsing import grammar
 from models.parsing.chunks import QUANTITIES, Chunk
-from models.parsing.predicates import Ending, event_name, is_verbal, predicate_name, read_ending
+from models.parsing.endings import Ending, read_ending
+from models.parsing.predicates import event_name, predicate_name
 from models.parsing.valency import Valency
 
-_CASES = {
-    "が": "ガ",
-    "を": "ヲ",
-    "に": "ニ",
-    "と": "ト",
-    "で": "デ",
-    "から": "カラ",
-    "へ": "ヘ",
-    "まで": "マデ",
-    "より": "ヨリ",
-    "の": "ノ",
-    "にて": "デ",
-    "とが": "ガ",
-    "までに": "マデ",
-    "までが": "ガ",
-    "までを": "ヲ",
-    "かを": "ヲ",
-    "かが": "ガ",
-}
 TOPICS = frozenset({"は", "も", "", "って", "しか", "さえ", "すら", "なら"})
-_LISTING = frozenset({"と", "や", "とか", "、", "も", "か"})
+# A topic that fills no case of its predicate: 西武は打線が沈黙した.
+OUTSIDE = "外"
 
 
 @dataclass(slots=True, eq=False)
@@ -83,16 +66,10 @@ def open_clause(phrase: Chunk, children: list[Chunk], subjects: Mapping[str, str
 def _in_order_of_claim(unmarked: list[Chunk], clause: Clause) -> list[Chunk]:
     """An actor is the subject (本塁打は森野も打てず), unless a thing after it suits the verb (下村は勝敗は付かず)."""
     last, valency = unmarked[-1], clause.valency
-    if (
-        not (last.actor or valency.transitive or clause.doer or _is_count(last))
-        and last.head.pos != "動詞"
-        and (last.marker or not valency.agentive)
-    ):
+    thing = not (last.actor or last.form or _is_count(last))
+    if thing and not (valency.transitive or clause.doer) and (last.marker or not valency.agentive):
         return unmarked[::-1]
-    return sorted(
-        unmarked,
-        key=lambda phrase: (not phrase.actor, phrase.actor != clause.doer, -phrase.index if phrase.marker else 0),
-    )
+    return sorted(unmarked, key=lambda c: (not c.actor, c.actor != clause.doer, -c.index if c.marker else 0))
 
 
 def _marked_case(child: Chunk, clause: Clause) -> str:
@@ -116,7 +93,7 @@ def _marked_case(child: Chunk, clause: Clause) -> str:
         return "ガ"
     if marker in ("によって", "により") and clause.ending.voice == "passive" and child.actor:
         return "agent"
-    return _CASES.get(marker) or grammar.COMPOUND_PARTICLES.get(marker) or ("ノ" if child.adnominal else "修飾")
+    return grammar.CASES.get(marker) or ("ノ" if child.adnominal else "修飾")
 
 
 def _unmarked_case(child: Chunk, clause: Clause) -> str:
@@ -131,19 +108,19 @@ def _unmarked_case(child: Chunk, clause: Clause) -> str:
     if not child.marker:
         return _bare_case(child, clause)
     if clause.ending.voice == "passive" or not clause.valency.agentive:
-        return "ガ" if free else "ヲ" if clause.wants_object and not child.actor else "外"
-    if child.actor:  # 長野は巨人が指名した, but 巨人は長野が打った.
-        subject = clause.filler("ガ")
-        return (
-            "ヲ"
-            if clause.wants_object
-            and subject
-            and (child.actor, subject.actor, subject.marker) == ("person", "team", "が")
-            else "外"
-        )
+        return "ガ" if free else "ヲ" if clause.wants_object and not child.actor else OUTSIDE
+    if child.actor:
+        return "ヲ" if _is_acted_on(child, clause) else OUTSIDE
     if _sets_scene(child, clause):
-        return "外"
-    return "ヲ" if clause.wants_object else "ガ" if free else "外"
+        return OUTSIDE
+    return "ヲ" if clause.wants_object else "ガ" if free else OUTSIDE
+
+
+def _is_acted_on(topic: Chunk, clause: Clause) -> bool:
+    """長野は巨人が指名した has its topic as object, and 巨人は長野が打った does not."""
+    subject = clause.filler("ガ")
+    by_team = subject is not None and subject.actor == "team" and subject.marker == "が"
+    return by_team and topic.actor == "person" and clause.wants_object
 
 
 def _is_count(phrase: Chunk) -> bool:
@@ -158,10 +135,8 @@ def _count_case(child: Chunk, clause: Clause) -> str:
     last, phrase = child.words[-1], clause.phrase
     if child.pause or clause.filler("ヲ") or phrase.form == "state" or phrase.head.detail == "record":
         return "修飾"
-    if last.surface.endswith("位") and phrase.form == "noun" and phrase.head.detail != "play":  # 3位浮上
-        return (
-            "ニ" if clause.valency.dative and not clause.valency.transitive else "ヲ" if clause.wants_object else "修飾"
-        )
+    if last.surface.endswith("位") and phrase.form == "noun" and phrase.head.detail != "play":  # 3位死守, 3位浮上
+        return "ヲ" if clause.wants_object else "ニ" if clause.valency.dative else "修飾"
     if last.detail not in ("number", "record") or last.surface.rstrip("目").endswith(grammar.FREQUENCY_UNITS):
         return "修飾"
     takes = clause.wants_object or (last.surface.endswith("点") and last.detail == "number" and clause.valency.agentive)
@@ -179,9 +154,9 @@ def _sets_scene(topic: Chunk, clause: Clause) -> bool:
 def _bare_case(child: Chunk, clause: Clause) -> str:
     phrase, last, valency = clause.phrase, child.words[-1], clause.valency
     if child.actor and child.index + 1 < phrase.index:
-        return "外"
+        return OUTSIDE
     if child.pause == "、" or last.detail in ("副詞可能", "形状詞可能") or last.pos == "形状詞":
-        return "外" if child.actor else "修飾"
+        return OUTSIDE if child.actor else "修飾"
     compound = child.end == phrase.start and phrase.head.pos != "動詞" and phrase.form != "state"
     if compound and not child.actor and (phrase.form == "verb" or phrase.head.detail in ("play", "record")):
         return "ヲ" if last.detail in ("play", "unknown") and phrase.form == "verb" and clause.wants_object else "修飾"
@@ -192,121 +167,3 @@ def _bare_case(child: Chunk, clause: Clause) -> str:
     if valency.dative and clause.filler("ニ") is None and (compound or clause.filler("ガ")):
         return "ニ"
     return "ガ" if clause.filler("ガ") is None and not compound else "修飾"
-
-
-def fill_gap(clause: Clause) -> None:
-    """Give a relative clause the noun that it describes, and a cleft (決めたのは森下) its focus."""
-    phrase, noun = clause.phrase, clause.phrase.parent
-    if noun is None or noun.kind != "noun":
-        return
-    if phrase.marker in ("のは", "のが", "のも", "んは", "の", "ん"):
-        noun = _focus(noun)
-    elif (phrase.marker and not (phrase.marker == "という" and noun.actor)) or not phrase.adnominal:
-        return
-    if noun and noun.head.detail == "wh" and noun.actor:  # In 中日、打ったの誰 the team only says whose player.
-        clause.slots = [
-            slot for slot in clause.slots if slot.filler.actor != "team" or slot.filler.marker not in TOPICS
-        ]
-    if noun and (case := _gap(clause, noun := _described(noun))):
-        clause.slots.append(Slot(case, noun, carried=True))
-
-
-def _focus(predicate: Chunk) -> Chunk | None:
-    """The noun after のは, which may end a clause of its own: 取得したのは東芝で、…"""
-    first = next(
-        (child for child in predicate.children if child.kind == "noun" and child.marker == "で" and child.pause), None
-    )
-    return first or (predicate if predicate.form == "state" else None)
-
-
-def _described(noun: Chunk) -> Chunk:
-    """In 追っていた2位のヤクルト the clause describes the name, not its epithet."""
-    parent = noun.parent
-    if parent is None or not noun.adnominal or noun.form:
-        return noun
-    if noun.head.detail in ("date", "副詞可能", "time") and noun.head.surface.endswith(("前", "後")):
-        return noun
-    if noun.time or noun.marker != "の" or noun.words[-1].detail in QUANTITIES:
-        return _described(parent)
-    named = parent.actor and parent.head.entity and noun.head.detail != "person"
-    return (
-        parent
-        if named and (noun.head.detail in ("role", "title") or (noun.actor, parent.actor) == ("team", "person"))
-        else noun
-    )
-
-
-def _gap(clause: Clause, noun: Chunk) -> str:
-    last, subject, valency = noun.words[-1], clause.filler("ガ"), clause.valency
-    if last.surface in grammar.CONTENT_NOUNS:
-        return ""
-    if last.detail == "inning" and not clause.phrase.children and not valency.transitive:
-        return "ガ"
-    if noun.time and not (len(noun.words) > 1 and last.surface in ("以来", "以降")):
-        return "ヲ" if last.detail == "inning" and clause.wants_object else "時間" if last.entity else ""
-    if subject is None and (noun.actor or not valency.agentive):
-        return "ガ"
-    if clause.wants_object:
-        return "ヲ"
-    if subject is None:
-        by_actor = clause.doer and clause.ending.voice == "active" and last.detail not in ("play", "record")
-        return "" if by_actor else "ガ"
-    return "ニ" if noun.actor and valency.dative and valency.agentive and clause.filler("ニ") is None else ""
-
-
-def undo_voice(clause: Clause) -> None:
-    """Rename the cases to those of the active voice."""
-    if clause.ending.voice == "passive":
-        renamed = _passive_cases(clause)
-    elif clause.ending.voice == "causative":
-        causee = (
-            "ニ"
-            if clause.valency.agentive and clause.filler("ヲ") and clause.filler("ニ") and clause.valency.transitive
-            else "ヲ"
-        )
-        renamed = {slot: {"ガ": "使役", causee: "ガ"}.get(slot.case, slot.case) for slot in clause.slots}
-    else:
-        return
-    for slot, case in renamed.items():
-        slot.case = case
-
-
-def _passive_cases(clause: Clause) -> dict[Slot, str]:
-    # With an object left in place, the subject is whom the thing is given to or taken from.
-    patient = (
-        "ヲ" if clause.filler("ヲ") is None else "ニ" if clause.phrase.head.lemma in grammar.GIVING_VERBS else "カラ"
-    )
-    renamed = {slot: patient for slot in clause.slots if slot.case == "ガ"}
-    by = [slot for slot in clause.slots if slot.case == "agent"] or [
-        slot for slot in clause.slots if _is_agent(slot, clause)
-    ]
-    return renamed | dict.fromkeys(by[:1], "ガ")
-
-
-def _is_agent(slot: Slot, clause: Clause) -> bool:
-    filler, last = slot.filler, slot.filler.words[-1]
-    giving = clause.phrase.head.lemma in grammar.GIVING_VERBS
-    if slot.case == "カラ":
-        return bool(filler.actor) and giving
-    if slot.case != "ニ" or giving or last.detail in QUANTITIES:
-        return False
-    if filler.actor == "person" or filler.head.detail in ("wh", "team", "group"):
-        return True
-    patient = clause.filler("ガ")
-    suffered = bool(filler.actor) or is_verbal(last) or (patient is not None and bool(patient.actor))
-    return suffered and not clause.valency.dative and filler.marker != "には"
-
-
-def conjuncts(phrase: Chunk) -> list[Chunk]:
-    """The phrase with those listed before it: 金本と城島が."""
-    if not phrase.children:
-        return [phrase]
-    return [*(each for child in phrase.children if _is_listed(child, phrase) for each in conjuncts(child)), phrase]
-
-
-def _is_listed(child: Chunk, phrase: Chunk) -> bool:
-    if child.kind != "noun" or child.form or child.time or (child.marker or child.pause) not in _LISTING:
-        return False
-    if child.words[-1].detail in QUANTITIES and phrase.words[-1].detail not in (*QUANTITIES, "play"):
-        return False
-    return bool(child.actor) == bool(phrase.actor) and child.words[-1].surface not in grammar.MANNER_NOUNS

@@ -8,6 +8,7 @@ _TABLES = tomllib.loads(Path(__file__).with_name("grammar.toml").read_text("utf-
 QUANTITIES: dict[str, list[str]] = _TABLES["quantities"]
 WORDS: dict[str, list[str]] = _TABLES["words"]
 COMPOUND_PARTICLES: dict[str, str] = _TABLES["particles"]
+CASES: dict[str, str] = _TABLES["cases"] | COMPOUND_PARTICLES
 QUESTION_WORDS: dict[str, str] = {word: wh for wh, words in _TABLES["questions"].items() for word in words}
 
 TIME_NOUNS = frozenset(_TABLES["nouns"]["time"])

@@ -85,21 +85,17 @@ def _letters_end(words: list[Word], i: int) -> int:
 
 
 def _is_introduced(words: list[Word], i: int, end: int, before: list[Word]) -> bool:
-    """広島・○○, マイク・ブラウン, and a surname that is also a place, where only a person fits: 稲葉の適時打."""
-    if any(word.detail in _PERSONAL for word in words[i:end]) and any(word.surface == "・" for word in words[i:end]):
+    """広島・○○, マイク・ブラウン, and a word that may be a surname, where only a person fits: 稲葉の適時打."""
+    word = words[i]
+    if end - i > 1 and words[i + 1].surface == "・" and any(part.detail in _PERSONAL for part in words[i:end]):
         return True
     if _follows_team(before):
-        return (
-            words[i].subpos == "固有名詞"
-            or words[i].detail == "unknown"
-            or is_foreign(words[i])
-            or _is_surname(words[i].surface)
-        )
-    if words[i].detail != "地名":
-        return False
-    particle, *rest = [*words[end : end + 4], words[i]]
-    acts = particle.surface == "が" or (particle.surface == "の" and any(word.detail == "play" for word in rest))
-    return (acts or (bool(before) and before[-1].detail == "role")) and _is_surname(words[i].surface)
+        return word.subpos == "固有名詞" or word.detail == "unknown" or is_foreign(word) or _is_surname(word.surface)
+    particle = words[end].surface if end < len(words) else ""
+    fits = particle == "の" and len(word.surface) > 1 and any(w.detail == "play" for w in words[end + 1 : end + 4])
+    if word.detail == "地名":
+        fits = fits or particle == "が" or (bool(before) and before[-1].detail == "role")
+    return fits and _is_surname(word.surface)
 
 
 @lru_cache(maxsize=4096)

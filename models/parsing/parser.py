@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from models.parsing.chunks import Chunk, chunk
 from models.parsing.dependencies import attach
 from models.parsing.entities import Cast, recognise
-from models.parsing.frames import Topics, build_frames
+from models.parsing.frames import build_frames
 from models.parsing.lexicon import Lexicon
 from models.parsing.model import Model, load_model
 from models.parsing.predicates import mark_predicates
 from models.parsing.records import Phrase, Sentence, Word
 from models.parsing.sentences import split_sentences
+from models.parsing.topics import Topics
 from models.parsing.words import segment
 from models.tokens import normalise
 
@@ -63,6 +64,7 @@ class Parser:
         ]
 
     def _finish(self, start: int, text: str, words: list[Word], chunks: list[Chunk], context: Context) -> Sentence:
+        context.topics.note_tag(words)
         frames = build_frames(text, chunks, self.lexicon, context.topics)
         entities = tuple([word.entity for word in words if word.entity])
         phrases = tuple([Phrase(c.start, c.end, c.parent.index if c.parent else -1) for c in chunks])

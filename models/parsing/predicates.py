@@ -1,28 +1,18 @@
-"""Which phrases are predicates, verbless ones included, and what their endings say."""
+"""Which phrases are predicates, verbless ones included."""
 
 import re
 from itertools import zip_longest
-from typing import NamedTuple
 
 from models.parsing import grammar
 from models.parsing.chunks import Chunk, describe
 from models.parsing.lexicon import Lexicon
 from models.parsing.model import Model
-from models.parsing.records import Voice, Word
+from models.parsing.records import Word
 from models.parsing.valency import Valency
 
 _COUNT = re.compile(r"^[\d,.〇一二三四五六七八九十百何]+|目$")
 _COPULAS = frozenset({"だ", "です", "や", "じゃ"})
-_NEGATIONS = frozenset({"ない", "ず", "無い", "へん", "まい"})
 _CLAUSE_CASES = frozenset({"を", "に", "が", "で", "へ", "から", "と", "は", "も", "にも", "には"})
-_WISHES = frozenset({"たい", "そう", "欲しい", "べし"})
-_CONDITIONS = frozenset({"ば", "なら", "たら"})
-
-
-class Ending(NamedTuple):
-    voice: Voice
-    negated: bool
-    planned: bool
 
 
 def mark_predicates(chunks: list[Chunk], lexicon: Lexicon, model: Model) -> list[Chunk]:
@@ -174,38 +164,3 @@ def predicate_name(phrase: Chunk) -> str:
 
 def event_name(word: Word) -> str:
     return _COUNT.sub("", word.base) or word.base if word.detail == "record" else word.base
-
-
-def read_ending(phrase: Chunk) -> Ending:
-    """Voice, negation, and whether the event is only planned, hoped for or supposed."""
-    lemmas = [word.lemma for word in phrase.tail]
-    voice: Voice = "active"
-    if "せる" in lemmas or "させる" in lemmas:
-        voice = "causative"
-    elif "れる" in lemmas or ("られる" in lemmas and not _is_potential(phrase, lemmas)):
-        voice = "passive"
-    last = phrase.words[-1]
-    if "かも" in phrase.marker or "知れる" in lemmas:
-        return Ending(voice, False, True)
-    negations = sum(lemma in _NEGATIONS for lemma in lemmas) + (
-        last is not phrase.head and last.surface in grammar.DENIALS
-    )
-    return Ending(voice, negations % 2 == 1, _is_planned(phrase, lemmas))
-
-
-def _is_potential(phrase: Chunk, lemmas: list[str]) -> bool:
-    """流れを止められなかった is "could not", as is a bare 抑えられず."""
-    if _NEGATIONS.isdisjoint(lemmas):
-        return False
-    marked = {(child.marker, bool(child.actor)) for child in phrase.children}
-    suffered = phrase.adnominal or not marked.isdisjoint({("に", True), ("が", False), ("は", False)})
-    return ("を", False) in marked or not suffered
-
-
-def _is_planned(phrase: Chunk, lemmas: list[str]) -> bool:
-    if phrase.form == "noun":
-        return phrase.words[-1].surface in grammar.PLAN_NOUNS or phrase.marker in ("へ", "か")
-    if not _WISHES.isdisjoint(lemmas) or phrase.marker in _CONDITIONS or ("成る" in lemmas and phrase.marker == "か"):
-        return True
-    inflected = next((word for word in reversed(phrase.tail) if word.form), phrase.head)
-    return inflected.form in ("意志推量形", "仮定形", "命令形") and inflected.lemma != "た"

@@ -46,7 +46,9 @@ def _closing(text: str, opening: int) -> int:
 def _ends_sentence(text: str, mark: re.Match[str], closed_at: int) -> bool:
     if mark.end() <= closed_at:
         return False
-    return mark.lastgroup == "space" or mark[0] == "。" or not _QUOTED_ON.match(text, mark.end())
+    if mark[0][-1] in "」』)":
+        return not _QUOTED_ON.match(text, mark.end())
+    return mark[0][-1] in " 。" or not text.startswith(("と", "って"), mark.end())
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:

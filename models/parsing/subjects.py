@@ -1,7 +1,7 @@
 """The subject that a clause leaves out, taken from another clause of its sentence."""
 
 from models.parsing import grammar
-from models.parsing.arguments import Clause, Slot
+from models.parsing.arguments import OUTSIDE, Clause, Slot
 from models.parsing.chunks import Chunk
 
 # After these the subject usually changes, unless it is a topic.
@@ -16,11 +16,21 @@ def share_subjects(clauses: list[Clause]) -> None:
     stated.sort(key=lambda pair: pair[0].index)
     by_phrase = {clause.phrase: clause for clause in clauses}
     for clause in reversed(clauses):
+        _yield_to_player(clause, stated)
         if clause.filler("ガ") is None and _may_share(clause):
             # 打っては and 投げては announce whoever comes next.
             announcing = clause.phrase.marker in ("ては", "ても") and not clause.phrase.children
             earlier = None if announcing else _from_before(clause, stated)
             _fill(clause, "ガ", earlier or _from_governor(clause, by_phrase))
+
+
+def _yield_to_player(clause: Clause, stated: list[tuple[Chunk, Clause]]) -> None:
+    """A team that is the topic does not do a player's deed if a player has been named since."""
+    topic = clause.filler("ガ")
+    if topic and clause.doer == "person" and (topic.actor, topic.marker) == ("team", "は"):
+        player = _from_before(clause, stated)
+        if player and player.actor == "person" and player.index > topic.index:
+            clause.slots = [slot for slot in clause.slots if slot.filler is not topic]
 
 
 def _may_share(clause: Clause) -> bool:
@@ -35,7 +45,7 @@ def _may_share(clause: Clause) -> bool:
 
 
 def _fill(clause: Clause, case: str, filler: Chunk | None) -> None:
-    if filler and all(slot.filler is not filler or slot.case == "外" for slot in clause.slots):
+    if filler and all(slot.filler is not filler or slot.case == OUTSIDE for slot in clause.slots):
         clause.slots.append(Slot(case, filler, carried=True))
 
 
@@ -43,7 +53,7 @@ def _offers_subject(slot: Slot) -> bool:
     filler = slot.filler
     if slot.carried or filler.form:
         return False
-    return filler.marker in ("は", "が", "も", "", "とが", "って") if slot.case in ("ガ", "外") else False
+    return filler.marker in ("は", "が", "も", "", "とが", "って") if slot.case in ("ガ", OUTSIDE) else False
 
 
 def _from_before(clause: Clause, stated: list[tuple[Chunk, Clause]]) -> Chunk | None:

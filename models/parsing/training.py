@@ -14,13 +14,13 @@ from scipy.sparse import csr_matrix
 from models.errors import ModelError
 from models.parsing.chunks import Chunk
 from models.parsing.dependencies import attach, candidates, link
+from models.parsing.endings import read_ending
 from models.parsing.entities import Cast
 from models.parsing.features import SCALE, dependent_features, parent_features, sketch, way_features
 from models.parsing.model import WEIGHTS, Model
 from models.parsing.parser import Parser
-from models.parsing.predicates import read_ending
 from models.parsing.sentences import split_sentences
-from models.parsing.treebank import Tree, read_treebank
+from models.parsing.treebank import Tree, read_treebank, unit_at
 from models.parsing.valency import Valency
 from models.tokens import normalise
 
@@ -65,7 +65,7 @@ def _choices(tree: Tree, parser: Parser) -> Iterator[Choice]:
 
 def _gold_parent(phrase: Chunk, chunks: list[Chunk], tree: Tree) -> Chunk:
     """The treebank's parent, by offsets, since its phrases are not always ours."""
-    gold = tree.phrases[bisect_right(tree.phrases, phrase.end - 1, key=lambda unit: unit.start) - 1]
+    gold = tree.phrases[unit_at(tree.phrases, phrase.end - 1)]
     following = chunks[phrase.index + 1]
     if following.start <= gold.head or not 0 <= gold.parent < len(tree.phrases):
         return following

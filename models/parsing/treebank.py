@@ -2,7 +2,8 @@
 
 import re
 import tarfile
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from models.tokens import normalise
 
 _UNIT = re.compile(r"([*+]) (-?\d+)[DPIA]")
 _RELATION = re.compile(r'<rel type="(ガ|ヲ|ニ)"(?: mode="\w+")? target="[^"]*" sid="([^"]+)" id="(\d+)"/>')
+_OLD_FORMAT = re.compile(r"KNP:\S*2008")
 _FUNCTIONAL = frozenset({"助詞", "助動詞", "判定詞", "特殊"})
 
 
@@ -48,18 +50,31 @@ def read_treebank(archive: Path) -> Iterator[Tree]:
 
 
 def _trees(document: str) -> Iterator[Tree]:
-    tree = Tree("")
+    tree, old_format = Tree(""), False
     for line in document.splitlines():
         if line.startswith("# S-ID:"):
-            tree = Tree(line.split()[1].removeprefix("S-ID:"))
+            tree, old_format = Tree(line.split()[1].removeprefix("S-ID:")), bool(_OLD_FORMAT.search(line))
         elif line == "EOS":
-            yield tree
+            yield _renumbered(tree) if old_format else tree
         elif unit := _UNIT.match(line):
             relations = [(case, int(i)) for case, sid, i in _RELATION.findall(line) if sid == tree.id]
-            units = tree.phrases if unit[1] == "*" else tree.basics
-            units.append(Unit(len(tree.text), int(unit[2]), len(tree.text), arguments=relations))
+            for units in [tree.basics] if unit[1] == "+" else [tree.phrases, tree.basics][: 1 + old_format]:
+                units.append(Unit(len(tree.text), int(unit[2]), len(tree.text), arguments=relations))
         elif len(fields := line.split(" ")) > 4:
             _add_word(tree, normalise(fields[0]), fields[2], fields[3])
+
+
+def _renumbered(tree: Tree) -> Tree:
+    """In the 2008 format a `*` line is also the first `+` line, and every parent is a basic phrase."""
+    owners = [unit_at(tree.phrases, basic.start) for basic in tree.basics]
+    for owner, basic in zip(owners, tree.basics, strict=True):
+        tree.phrases[owner].parent = owners[basic.parent] if 0 <= basic.parent < len(owners) else -1
+    return tree
+
+
+def unit_at(units: Sequence[Unit], offset: int) -> int:
+    """The index of the unit that holds this letter."""
+    return bisect_right(units, offset, key=lambda unit: unit.start) - 1
 
 
 def _add_word(tree: Tree, surface: str, lemma: str, pos: str) -> None:
