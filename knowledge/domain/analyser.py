@@ -16,6 +16,8 @@ from models.tokens import normalise
 
 # Losing an article of the domain is worse than keeping a stray one.
 ON_DOMAIN = 0.2
+# A headline that scores this much spares reading the body.
+SURELY = 0.8
 
 
 class Analyser:
@@ -47,7 +49,8 @@ class Analyser:
         return 1.0 if certain else self._gate.chance(set(terms_of(words)))
 
     def is_on_domain(self, text: str) -> bool:
-        return self.domain_score(text) >= ON_DOMAIN
+        headline, newline, _ = text[:LONGEST].partition("\n")
+        return (bool(newline) and self.domain_score(headline) >= SURELY) or self.domain_score(text) >= ON_DOMAIN
 
     def _is_listed(self, person: Entity) -> bool:
         """Whether this is surely one of the pack's players: named in full, or with the right team."""

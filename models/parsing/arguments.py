@@ -4,7 +4,7 @@ Slots are first filled as the sentence marks them: by particles, then by the hea
 subject shared with another clause. Only then is the voice undone, since a shared subject is the surface subject.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from models.parsing import grammar
@@ -47,7 +47,7 @@ class Clause:
         return self.valency.transitive and self.ending.voice != "passive" and self.filler("ヲ") is None
 
 
-def open_clause(phrase: Chunk, children: list[Chunk], subjects: Mapping[str, str]) -> Clause:
+def open_clause(phrase: Chunk, children: Sequence[Chunk], subjects: Mapping[str, str]) -> Clause:
     """A clause with the slots that its own phrases fill."""
     clause = Clause(phrase, predicate_name(phrase), read_ending(phrase), phrase.valency, phrase.valency.subject)
     unmarked = []
@@ -85,7 +85,7 @@ def _marked_case(child: Chunk, clause: Clause) -> str:
         return "修飾" if last.detail == "inning" and not marker else "時間"
     if last.surface in grammar.MANNER_NOUNS and (marker in TOPICS or marker == "に") and not child.actor:
         return "修飾"
-    if marker == "に" and any(other.marker == "を" for other in child.children):
+    if marker == "に" and "を" in child.markers:
         return "修飾"
     if marker in TOPICS:
         return ""

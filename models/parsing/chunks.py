@@ -55,7 +55,8 @@ class Chunk:
     valency: Valency = NO_CASES
     index: int = 0
     parent: "Chunk | None" = None
-    children: "list[Chunk]" = field(default_factory=list)
+    children: "tuple[Chunk, ...]" = ()
+    markers: tuple[str, ...] = ()  # Those of the children.
 
     @property
     def start(self) -> int:
@@ -81,7 +82,7 @@ def chunk(text: str, words: list[Word]) -> list[Chunk]:
             depth = max(depth + (word.subpos == "括弧開") - (word.subpos == "括弧閉"), 0)
             _punctuate(current, word)
         elif current and (pos == "助詞" or pos == "助動詞" or start < particle_end):
-            if start >= particle_end and (compound := _COMPOUND.match(text, start)):
+            if start >= particle_end and word.surface[0] in "にとを" and (compound := _COMPOUND.match(text, start)):
                 particle_end = compound.end()
             current.tail.append(word)
             current.pause = ""

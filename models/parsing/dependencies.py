@@ -34,7 +34,8 @@ def attach(chunks: list[Chunk], weights: Weights) -> None:
 
 def link(phrase: Chunk, parent: Chunk) -> None:
     phrase.parent = parent
-    parent.children.insert(0, phrase)
+    parent.children = (phrase, *parent.children)
+    parent.markers += (phrase.marker,)
 
 
 def candidates(phrase: Chunk, chunks: list[Chunk]) -> list[Chunk]:
@@ -86,10 +87,8 @@ def _has_room(predicate: Chunk, marker: str) -> bool:
         return not _is_relative(predicate) and not predicate.marker.startswith(("のは", "のが", "のを"))
     if marker != "が" and marker != "を":
         return True
-    taken = {
-        "が" if child.marker == "の" and predicate.form == "verb" else child.marker for child in predicate.children
-    }
-    if marker in taken:
+    taken = predicate.markers
+    if marker in taken or (marker == "が" and "の" in taken and predicate.form == "verb"):
         return False
     return predicate.form != "state" if marker == "を" else not _lends_subject(predicate, "を" in taken)
 

@@ -4,6 +4,8 @@ A candidate's score sums a weight for each pair of a feature of the dependent an
 way between the two. One array look-up gives all pairs in a sentence.
 """
 
+from array import array
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -59,20 +61,20 @@ def parent_features(phrase: Sketch) -> list[str]:
 
 def way_features(phrase: Chunk, options: list[Chunk], sketches: list[Sketch]) -> list[tuple[int, int, int, int, int]]:
     """For each candidate: its rank, its distance, the commas and topics passed, its cases, and its likeness."""
-    own, ways, commas, passed = sketches[phrase.index], [], 0, phrase.index + 1
+    _, _, category, _, _, _, word, marker = sketches[phrase.index]
+    ways, commas, passed = [], 0, phrase.index + 1
     for rank, option in enumerate(options):
-        other, distance = sketches[option.index], option.index - phrase.index - 1
-        while passed < option.index:
+        index, markers = option.index, option.markers
+        other, distance = sketches[index], index - phrase.index - 1
+        while passed < index:
             commas += sketches[passed].place == "、"
             passed += 1
-        markers = [child.marker for child in option.children]
-        alike = (own.category == other.category) + 2 * (own.word[-1] == other.word[-1])
         ways.append((
             (rank if rank < 3 else 3) + 4 * _PLACES[other.place],
             12 + (distance if distance < 5 else 5),
             18 + (commas if commas < 2 else 2) + 3 * ("は" in markers),
-            24 + (own.marker in markers) + 2 * ("が" in markers) + 4 * ("を" in markers),
-            32 + alike + 4 * (option.depth != phrase.depth),
+            24 + (marker in markers) + 2 * ("が" in markers) + 4 * ("を" in markers),
+            32 + (category == other.category) + 2 * (word[-1] == other.word[-1]) + 4 * (option.depth != phrase.depth),
         ))  # fmt: skip
     return ways
 
@@ -82,7 +84,9 @@ class Weights:
 
     def __init__(self, rows: Mapping[str, Mapping[str, int]]) -> None:
         ways = [str(way) for way in range(WAY_FEATURES)]
-        columns = ["", *dict.fromkeys([*ways, *(name for row in rows.values() for name in row)])]
+        used = Counter(name for row in rows.values() for name in row)
+        # The commonest columns come first, so that they share lines of the processor's cache.
+        columns = ["", *dict.fromkeys([*ways, *(name for name, _ in used.most_common())])]
         self._rows = {name: i for i, name in enumerate(rows, 1)}
         self._columns = {name: i for i, name in enumerate(columns)}
         self._table = np.zeros((len(rows) + 1, len(columns)), np.int8)
@@ -91,13 +95,13 @@ class Weights:
         self._ways = self._table[:, 1 : WAY_FEATURES + 1].astype(np.int32)
         self._ids = lru_cache(maxsize=30_000)(self._look_up)
 
-    def _look_up(self, phrase: Sketch) -> tuple[int, ...]:
+    def _look_up(self, phrase: Sketch) -> bytes:
         rows = [self._rows.get(name, 0) for name in dependent_features(phrase)]
-        return (*rows, *(self._columns.get(name, 0) for name in parent_features(phrase)))
+        return array("i", rows + [self._columns.get(name, 0) for name in parent_features(phrase)]).tobytes()
 
     def scores(self, sketches: list[Sketch]) -> tuple[list[list[int]], list[list[int]]]:
         """For each phrase as a dependent: the score of every phrase as its parent, and of every feature of a way."""
-        ids = np.array([self._ids(phrase) for phrase in sketches]).T
+        ids = np.frombuffer(b"".join(map(self._ids, sketches)), np.int32).reshape(len(sketches), -1).T
         rows, columns = ids[:4], ids[4:]  # Each is (feature, phrase).
         cells = rows[:, None, :, None] * self._table.shape[1] + columns[None, :, None, :]
         pairs = self._table.take(cells).sum(axis=(0, 1), dtype=np.int32)

@@ -27,7 +27,7 @@ def build_frames(text: str, chunks: list[Chunk], lexicon: Lexicon, topics: Topic
     return sorted(frames, key=lambda frame: frame.at)
 
 
-def _ungapped(phrase: Chunk) -> Iterator[list[Chunk]]:
+def _ungapped(phrase: Chunk) -> Iterator[tuple[Chunk, ...]]:
     """キューバがドミニカ、日本が韓国を破り is two clauses with one verb."""
     children = phrase.children
     for i in range(1, len(children) - 2):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from string import digits
 from typing import NamedTuple
 
 from models.parsing import grammar
@@ -43,6 +44,8 @@ class Lexicon:
         self.deeds = frozenset(deeds)
         self.openings = _lengths_by_opening(self.entries)
         self._kinds, self._quantity = _compile(quantities)
+        # A quantity starts with a digit or with a letter that its expression spells out.
+        self.quantity_letters = frozenset(self._quantity.pattern + digits)
 
     def spelled_at(self, text: str, start: int) -> Iterator[tuple[int, Entry]]:
         """The end and entry of each word that starts here, longest first."""

@@ -23,7 +23,7 @@ def person_end(words: list[Word], i: int, before: list[Word], known: Set[str]) -
     """The index after the personal name that starts at `i`, or 0 if none does. `known` were named earlier."""
     word = words[i]
     personal = word.detail in _PERSONAL or word.surface in known
-    if not personal and not _may_be_name(word):
+    if not personal and (_is_plain(words, i) or not _may_be_name(word)):
         return 0
     end = _name_end(words, i)
     after = words[end] if end < len(words) else None
@@ -36,6 +36,12 @@ def person_end(words: list[Word], i: int, before: list[Word], known: Set[str]) -
     if after and after.pos in NOMINAL:
         return _letters_end(words, i)
     return end if _is_introduced(words, i, end, before) else 0
+
+
+def _is_plain(words: list[Word], i: int) -> bool:
+    """Most nouns are common ones before a particle, where nothing could show a name."""
+    closed = i + 1 < len(words) and words[i + 1].pos == "助詞" and words[i + 1].surface != "の"
+    return closed and words[i].subpos == "普通名詞" and words[i - 1].surface != "・"
 
 
 def _may_be_name(word: Word) -> bool:

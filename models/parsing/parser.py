@@ -12,7 +12,7 @@ from models.parsing.predicates import mark_predicates
 from models.parsing.records import Phrase, Sentence, Word
 from models.parsing.sentences import split_sentences
 from models.parsing.topics import Topics
-from models.parsing.words import segment
+from models.parsing.words import segment, tag
 from models.tokens import normalise
 
 # Sentences go through each stage together, which keeps the stage in the processor's cache.
@@ -47,14 +47,19 @@ class Parser:
 
     def words(self, text: str, cast: Cast) -> list[Word]:
         """The words of a sentence, with their entities."""
-        return recognise(text, *segment(text, self.lexicon), self.lexicon, cast)
+        return self._words([text], cast)[0]
 
     def phrases(self, text: str, words: list[Word]) -> list[Chunk]:
         """The phrases of a sentence, before any is attached."""
         return mark_predicates(chunk(text, words), self.lexicon, self.model)
 
+    def _words(self, texts: list[str], cast: Cast) -> list[list[Word]]:
+        tokens = [tag(text) for text in texts]
+        segments = [segment(text, found, self.lexicon) for text, found in zip(texts, tokens, strict=True)]
+        return [recognise(text, *found, self.lexicon, cast) for text, found in zip(texts, segments, strict=True)]
+
     def _analyse(self, pieces: list[tuple[int, str]], context: Context) -> list[Sentence]:
-        words = [self.words(text, context.cast) for _, text in pieces]
+        words = self._words([text for _, text in pieces], context.cast)
         trees = [self.phrases(text, found) for (_, text), found in zip(pieces, words, strict=True)]
         for chunks in trees:
             attach(chunks, self.model.weights)

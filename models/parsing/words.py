@@ -75,9 +75,8 @@ def tag(text: str) -> list[Word]:
     return words
 
 
-def segment(text: str, lexicon: Lexicon) -> tuple[list[Word], dict[int, Entry]]:
-    """The words of a sentence, and the lexicon's entry for each that has one, by the word's offset."""
-    words = tag(text)
+def segment(text: str, words: list[Word], lexicon: Lexicon) -> tuple[list[Word], dict[int, Entry]]:
+    """MeCab's tokens joined into words, and the lexicon's entry for each that has one, by the word's offset."""
     ends = {word.end: i for i, word in enumerate(words)}
     matches = _matches(text, words, ends, lexicon)
     if cutting := [match for match in matches if match.end not in ends]:
@@ -102,14 +101,14 @@ def _rematch(text: str, words: list[Word], settled: list[Match], lexicon: Lexico
 
 def _matches(text: str, words: list[Word], ends: dict[int, int], lexicon: Lexicon) -> list[Match]:
     matches, covered = [], 0
-    openings, entries = lexicon.openings, lexicon.entries
+    openings, entries, counting = lexicon.openings, lexicon.entries, lexicon.quantity_letters
     for i, word in enumerate(words):
         start = word.start
         if start < covered:
             continue
         listed = text[start : start + 2] in openings or word.surface in entries  # This spares most words the search.
         match = _spelled(text, words, i, ends, lexicon) if listed else None
-        quantity = lexicon.quantity_at(text, start) if word.pos in NOMINAL else None
+        quantity = lexicon.quantity_at(text, start) if text[start] in counting and word.pos in NOMINAL else None
         if quantity and _may_end(word, quantity[0], ends) and (match is None or quantity[0] > match.end):
             match = Match(word.start, *quantity)
         if match:
