@@ -9,9 +9,10 @@ import math
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from functools import lru_cache
+from operator import itemgetter
 
 import msgspec
 import numpy as np
@@ -19,12 +20,14 @@ from numpy.typing import NDArray
 
 from knowledge.domain.pack import Pack
 from knowledge.language.days import calendar_day
-from knowledge.reading.records import Account, Person
-from knowledge.stories import Story, search_terms, unpack
+from knowledge.reading.records import Account, Game, Person
+from knowledge.stories import Story, day_term, search_terms, unpack
 
 EVERY_STORY = ""  # The term that every story has.
 _SERIAL_BITS = 26  # A posting is the time of publication in seconds, above a serial number.
 _POOL = 200  # How many of a term's newest stories a search weighs, on each shelf.
+_DAY_POOL = 2000
+_NONE = np.zeros(0, np.int64)
 _OPEN_ACCOUNTS = 512
 
 _account = lru_cache(maxsize=_OPEN_ACCOUNTS)(unpack)
@@ -40,7 +43,9 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     url: str | None
     outlet: str | None
     announce: bool
-    days: tuple[date, ...]
+    day: date
+    teams: tuple[str, ...]
+    games: tuple[Game, ...]
     packed: bytes
 
     @property
@@ -81,7 +86,8 @@ class _Shelf:
     def remove(self, article_id: str) -> None:
         if (posting := self.by_id.pop(article_id, None)) is None:
             return
-        for term in (EVERY_STORY, *search_terms(unpack(self.entries.pop(posting).packed))):
+        entry = self.entries.pop(posting)
+        for term in (EVERY_STORY, *search_terms(unpack(entry.packed), entry.published)):
             postings = self.postings(term)
             del postings[bisect_left(postings, posting)]
             self._sorted[term] = len(postings)
@@ -141,19 +147,35 @@ class Scope:
         return sorted(entries, key=lambda entry: entry.published)[: -limit - 1 : -1]
 
     def search(
-        self, leads: Sequence[str], weights: Mapping[str, float], limit: int, period: tuple[datetime, datetime] | None
-    ) -> Iterator[tuple[float, Entry]]:
+        self,
+        leads: Sequence[str],
+        weights: Mapping[str, float],
+        limit: int,
+        *,
+        day: date | None = None,
+        since: datetime | None = None,
+    ) -> list[Entry]:
         """Stories with one of the leading terms, by the summed weight of the terms that they have, then by time."""
-        start, end = (_posting_at(period[0]), min(self._end, _posting_at(period[1]))) if period else (None, self._end)
-        found: list[tuple[float, Entry]] = []
+        start = _posting_at(since) if since and not day else None
+        found: list[tuple[float, int, Entry]] = []
         for shelf in self._shelves.values():
-            windows = [window for term in leads if (window := self._window(shelf.postings(term), start, end, _POOL))]
-            if windows:
-                pool = np.unique(np.concatenate(windows))[::-1] if len(windows) > 1 else np.array(windows[0])[::-1]
-                sums = _summed_weights(shelf, pool, weights)
+            pool = self._pool(shelf, leads, start, day)
+            if len(pool):
+                sums = sum((weight * _has(shelf, term, pool) for term, weight in weights.items()), np.zeros(len(pool)))
                 best = np.argsort(-sums, kind="stable")[:limit]
-                found += zip(sums[best].tolist(), map(shelf.entries.get, pool[best].tolist()), strict=True)  # type: ignore[arg-type]
-        return iter(sorted(found, key=lambda pair: (round(pair[0], 6), pair[1].published), reverse=True)[:limit])
+                found += [
+                    (round(s, 6), p >> _SERIAL_BITS, shelf.entries[p])
+                    for s, p in zip(sums[best].tolist(), pool[best].tolist(), strict=True)
+                ]
+        return [entry for *_, entry in sorted(found, key=itemgetter(0, 1), reverse=True)[:limit]]
+
+    def _pool(self, shelf: _Shelf, leads: Sequence[str], start: int | None, day: date | None) -> NDArray[np.int64]:
+        """The postings that a search weighs, newest first: the latest of each lead, or those about one day."""
+        if day:
+            pool = np.array(self._window(shelf.postings(day_term(day)), None, self._end, _DAY_POOL), np.int64)
+            return pool[np.any([_has(shelf, term, pool) for term in leads], axis=0)][::-1] if leads else pool[:0]
+        windows = [np.array(self._window(shelf.postings(term), start, self._end, _POOL), np.int64) for term in leads]
+        return (windows[0] if len(windows) == 1 else np.unique(np.concatenate([*windows, _NONE])))[::-1]
 
     @staticmethod
     def _window(postings: "array[int]", start: int | None, end: int, limit: int) -> "array[int]":
@@ -161,13 +183,11 @@ class Scope:
         return postings[max(stop - limit, 0 if start is None else bisect_left(postings, start)) : stop]
 
 
-def _summed_weights(shelf: _Shelf, pool: NDArray[np.int64], weights: Mapping[str, float]) -> NDArray[np.float64]:
-    sums = np.zeros(len(pool))
-    for term, weight in weights.items():
-        if postings := shelf.postings(term):
-            held = np.frombuffer(postings, np.int64)
-            sums += weight * (held.take(held.searchsorted(pool), mode="clip") == pool)
-    return sums
+def _has(shelf: _Shelf, term: str, pool: NDArray[np.int64]) -> NDArray[np.bool_]:
+    if not (postings := shelf.postings(term)):
+        return np.zeros(len(pool), np.bool_)
+    held = np.frombuffer(postings, np.int64)
+    return np.equal(held.take(held.searchsorted(pool), mode="clip"), pool)
 
 
 class NewsIndex:
@@ -184,7 +204,10 @@ class NewsIndex:
         shelf = self._shelves.get(story.feed) or self._shelves.setdefault(story.feed, _Shelf())
         shelf.remove(article.id)
         citation = (article.id, article.title, article.published, article.url, article.source)
-        shelf.add(Entry(story.feed, *citation, story.announce, story.days, story.packed), story.terms.split())
+        shelf.add(
+            Entry(story.feed, *citation, story.announce, story.day, story.teams, story.games, story.packed),
+            story.terms.split(),
+        )
 
     def remove(self, feed: str, article_id: str) -> None:
         if shelf := self._shelves.get(feed):

@@ -1,16 +1,17 @@
 """An article with what was read from it, in the compact form that is stored and indexed."""
 
 import zlib
-from datetime import date
+from datetime import date, datetime
 
 import msgspec
 
 from knowledge.articles import Article
 from knowledge.domain.analyser import Analyser
 from knowledge.domain.pack import Pack
+from knowledge.language.days import calendar_day
 from knowledge.language.marks import Marker
 from knowledge.reading.accounts import read_account
-from knowledge.reading.records import Account
+from knowledge.reading.records import Account, Game
 
 _decode = msgspec.msgpack.Decoder(Account).decode
 
@@ -19,13 +20,15 @@ class Story(msgspec.Struct, frozen=True, gc=False):
     """`announce` is False for a backlog, which answers questions but is never posted unasked.
 
     The account is kept packed: a worker holds every story, and opens only the few that a question leads to.
-    `days` are those of its facts, and `terms` its search terms, separated by spaces.
+    `day`, `teams` and `games` repeat the account's, and `terms` are its search terms, separated by spaces.
     """
 
     article: Article
     feed: str
     announce: bool
-    days: tuple[date, ...] = ()
+    day: date = date.min
+    teams: tuple[str, ...] = ()
+    games: tuple[Game, ...] = ()
     terms: str = ""
     packed: bytes = b""
 
@@ -34,11 +37,23 @@ def unpack(packed: bytes) -> Account:
     return _decode(zlib.decompress(packed))
 
 
-def search_terms(account: Account) -> list[str]:
+def game_term(team: str, which: date | str = "") -> str:
+    """The term of the stories that give a result of the team's: any, that of one day, or any with one outcome."""
+    return f"&@{team}:{which}"
+
+
+def day_term(day: date) -> str:
+    return f"&{day}"
+
+
+def search_terms(account: Account, published: datetime) -> list[str]:
     """The terms by which the index finds a story. Patterns and fillers only rank the facts of stories found."""
-    terms = [term for term in account.terms if term[0] not in "?~" and "|" not in term and " " not in term]
-    terms += [f"&{alias}" for person in account.people for alias in sorted(person.aliases) if " " not in alias]
-    return list(dict.fromkeys(terms + [f"@{team}" for team in account.teams]))
+    terms = [term for term in account.terms if term[0] not in "?~" and "|" not in term]
+    terms += [day_term(day) for day in (calendar_day(published), *(fact.day for fact in account.facts)) if day]
+    for game in account.games:
+        terms += [game_term(team, which) for team in game.teams for which in ("", game.day, game.outcome(team))]
+    terms += [f"&{alias}" for person in account.people for alias in sorted(person.aliases)]
+    return [term for term in dict.fromkeys(terms + [f"@{team}" for team in account.teams]) if " " not in term]
 
 
 class Reader:
@@ -49,6 +64,6 @@ class Reader:
     def read(self, article: Article, *, feed: str, announce: bool) -> Story:
         title, body = self.analyser.article(article.title, article.body)
         account = read_account(title, body, article.published, self._marker)
-        days = dict.fromkeys([account.day, *(fact.day for fact in account.facts if fact.day)])
         packed = zlib.compress(msgspec.msgpack.encode(account, order="deterministic"), level=3)
-        return Story(article, feed, announce, tuple(days), " ".join(search_terms(account)), packed)
+        terms = " ".join(search_terms(account, article.published))
+        return Story(article, feed, announce, account.day, account.teams, account.games, terms, packed)

@@ -20,6 +20,7 @@ class Interests:
         self, turns: Sequence[tuple[datetime, Sequence[Topic]]], followed: Iterable[str], at: datetime
     ) -> None:
         self._weights: dict[Topic, float] = {(team, ""): _FOLLOWED for team in followed}
+        self._followed = {team for team, _ in self._weights}
         for later, (then, topics) in enumerate(reversed(turns)):
             weight = _FADING_PER_TURN**later * 0.5 ** (max(at - then, timedelta(0)) / _HALF_LIFE)
             for topic in topics:
@@ -33,10 +34,13 @@ class Interests:
         return self.in_team(team) + (self._weights.get((team, role), 0.0) if role else 0.0)
 
     def teams(self) -> list[str]:
-        """The teams that hold a real share of the interest, the strongest first."""
+        """The followed teams and those talked of at least half as much as any, the strongest first."""
         weights = {team: self.in_team(team) for team, _ in self._weights}
-        least = max(weights.values(), default=0.0) / 3
-        return sorted((team for team in weights if weights[team] >= least), key=lambda team: -weights[team])
+        least = max(weights.values(), default=0.0) / 2
+        return sorted(
+            (team for team in weights if weights[team] >= least or team in self._followed),
+            key=lambda team: -weights[team],
+        )
 
     def in_story(self, account: Account) -> float:
         """The interest in a story's best team, and a little for the classes of the people in it."""

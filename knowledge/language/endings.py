@@ -26,11 +26,13 @@ def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_p
         )
     text = "".join(word.surface for word in words[-4:])
     if suffix := max((suffix for suffix in completions if text.endswith(suffix)), key=len, default=None):
-        has_object = any(word.surface == "を" for word in words)
+        has_object = next((w.surface == "を" for w in reversed(words) if w.surface == "を" or w.pos == "動詞"), False)
         if not (has_object and completions[suffix].startswith("を")):
             return last.end, completions[suffix]
     if last.pos not in ("名詞", "接尾辞", "形状詞") and last.surface not in ("だけ", "のみ", "ずつ"):
         return None
+    if len(words) > 1 and words[-2].surface == "を":
+        return last.end, "しました" if is_past else "します"
     takes_suru = (
         last.detail == "サ変可能"
         and len(words) > 1
@@ -99,7 +101,9 @@ def _inflected(words: Sequence[Word], *, is_past: bool) -> tuple[int, str] | Non
 def _stem(verb: Word) -> str:
     """The form that ます follows."""
     base = verb.base
-    if verb.form == "連用形-一般":
+    if verb.form == "連用形-一般" or (
+        verb.form.startswith("未然") and verb.surface[-1] in _BEFORE_ICHIDAN_RU and not base.endswith("する")
+    ):
         return verb.surface
     if irregular := next(
         (ending for ending in _IRREGULAR if base == ending or (base.endswith(ending) and ending[0] in "すず")), ""

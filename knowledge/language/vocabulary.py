@@ -5,7 +5,7 @@ A term is a string that a report and a question can share. Its first character t
     =homer  a concept        #homer  a number of it      ~starter  a hint of it
     @tigers a team           ?who    a cue               &近本    a person's name
 
-Anything else is a word, a surname or a number.
+`!homer` is a concept that a clause negates. Anything else is a word, a surname or a number.
 """
 
 import re
@@ -37,6 +37,12 @@ class Concept(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     suffered: str = ""
     soft: bool = False
     broad: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            re.compile(self.hint)
+        except re.error as error:
+            raise ValueError(f"the hint is no regular expression ({error})") from None
 
 
 class _Tables(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -100,8 +106,9 @@ class Vocabulary:
         """A phrase's concepts with all wider ones, and their role. A number of something is also that thing."""
         if terms not in self._meanings:
             own = [f"={term[1:]}" for term in terms if term[0] in "=#"]
+            roles = (self.role(f"={term[1:]}") for term in terms if term[0] != "?")
             concepts = {term for term in terms if term[0] != "?"}.union(*map(self.lineage, own))
-            self._meanings[terms] = frozenset(concepts), next(filter(None, map(self.role, own)), "")
+            self._meanings[terms] = frozenset(concepts), next(filter(None, roles), "")
         return self._meanings[terms]
 
     def deniers(self, term: str) -> tuple[str, ...]:

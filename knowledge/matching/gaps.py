@@ -2,11 +2,13 @@
 
 import re
 
+from knowledge.language.numbers import NUMBER, plain_number
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.nearness import HERE, PASSAGE, SENTENCE, nearest
 from knowledge.questions.records import Name, Question
 from knowledge.reading.records import Account, Fact, Part, Person, is_same_name
 
+_INNING = re.compile(f"(?<!第)({NUMBER})回")
 _FILLERS = {"where": ("=place",), "when": ("?date",), "why": ("=reason", "=quote")}
 
 
@@ -41,6 +43,8 @@ class Gap:
             and not question.names
         )
         self.facts = account.facts_with(self._terms())
+        if "most" in question.cues:
+            self.facts = _with_largest_number(account, self.facts)
 
     def filler(self, index: int, person: int | None) -> int | None:
         """The fact that fills the gap for this one, which is itself if nothing need be filled."""
@@ -60,7 +64,7 @@ class Gap:
         # The day of a play or of a lead is the article's own, and a game report is all reasons.
         is_implied = (
             question.gap == "when" and "past" in question.cues and (self._about_play or fact.sentence <= 1)
-        ) or (question.gap == "why" and self._about_play)
+        ) or (question.gap == "why" and account.is_play)
         return index if is_implied or (question.is_long and question.gap in ("which", "why")) else None
 
     def can_be_who(self, part: Part, fact: Fact) -> bool:
@@ -121,6 +125,15 @@ class Gap:
             names = [term for term in terms if term.startswith("?name:")]
             return names if is_choice else [name for name in names if not any(word in name.lower() for word in asked)]
         return list(_FILLERS.get(question.gap, ()))
+
+
+def _with_largest_number(account: Account, facts: list[int]) -> list[int]:
+    """何回までやった？ is answered by the last inning that the story names."""
+    numbers = {
+        index: max(map(float, map(plain_number, _INNING.findall(account.facts[index].text))), default=0)
+        for index in facts
+    }
+    return [index for index in facts if numbers[index] == max(numbers.values())]
 
 
 def _is_label(term: str, vocabulary: Vocabulary) -> bool:

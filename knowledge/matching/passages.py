@@ -52,7 +52,7 @@ def _passages(entry: Entry, team: str) -> Iterator[Match]:
         ]
         people = [part.person for index in indices for part in account.facts[index].parts if part.did]
         if indices and (people or not account.is_play or _has_figures(account, indices)):
-            worth = _worth(account, indices) + 3.0 * (account.is_play and account.facts[indices[0]].team == team)
+            worth = _worth(account, indices) + 10.0 * (account.is_play and account.facts[indices[0]].team == team)
             yield Match(entry, indices[0], tuple(indices), account.people[people[0]] if people else None, score=worth)
 
 

@@ -4,15 +4,18 @@ from dataclasses import dataclass
 from datetime import date
 
 from knowledge.index import Entry, Scope
-from knowledge.matching.search import Search, period_of
+from knowledge.matching.search import Search
 from knowledge.questions.records import Question
 from knowledge.reading.records import Game
+from knowledge.stories import game_term
 
 OUTCOMES = ("=win", "=lose", "=draw")
 _ABOUT_A_RESULT = {"=outcome", "=score", "=win", "=lose", "=draw", "=game", "=opponent"}
 _RUNS = {"=scoring", "=allowed", "#scoring", "#allowed", "=score"}
 _OLD_GAME_DAYS = 3
-_STORIES = 60  # How many of a team's latest stories are searched for its game.
+_RECENT = 8  # Of a team's latest results, in case one looks back at an earlier game.
+_MEETINGS = 100  # Of its latest results, to find one against a given team.
+_REPORTS = 3
 
 
 @dataclass(frozen=True)
@@ -38,45 +41,34 @@ def asks_result(question: Question) -> bool:
     return concepts <= _ABOUT_A_RESULT | ({"=place"} if question.gap in ("where", "which") else set())
 
 
-def _outcome(game: Game, team: str) -> str:
-    return "=draw" if game.is_draw else "=win" if team == game.winner else "=lose"
-
-
 def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, outcome: str = "") -> Result | None:
     """The game of these teams on a day, or else their latest: with an `outcome`, their latest win, loss or draw."""
-    term = f"@{teams[0]}"
-    if day:
-        entries = [
-            entry for _, entry in scope.search([term], {"=outcome": 1}, _STORIES, period_of(day)) if day in entry.days
-        ]
-    else:
-        entries = scope.newest(term, _STORIES)
-    found: list[tuple[Game, Entry]] = []
-    for entry in entries:
-        if not day and found and entry.day_published < found[0][0].day:
-            break  # No earlier article can report a later game.
-        for game in entry.account.games:
-            if (
-                {*teams} <= {*game.teams}
-                and day in (None, game.day)
-                and (day or outcome in ("", _outcome(game, teams[0])))
-            ):
-                found.append((game, entry))
-        found.sort(key=lambda pair: pair[0].day, reverse=True)
-    reports = [(game, entry) for game, entry in found if game.day == found[0][0].day]
+    if day is None:
+        entries = scope.newest(game_term(teams[0], outcome), _RECENT if len(teams) == 1 else _MEETINGS)
+        games = (game for game, _ in _games_of(teams, entries) if outcome in ("", game.outcome(teams[0])))
+        day = max((game.day for game in games), default=date.min)
+    reports = [pair for pair in _games_of(teams, scope.newest(game_term(teams[0], day), _RECENT)) if pair[0].day == day]
+    reports = sorted(reports, key=lambda pair: _fullness(pair[0]), reverse=True)[:_REPORTS]
     if not reports:
         return None
-    game, entry = max(
-        reports, key=lambda pair: (pair[0].score is not None, len(pair[0].teams), len(pair[1].account.people))
-    )
+    game, entry = max(reports, key=lambda pair: (_fullness(pair[0]), len(pair[1].account.people)))
     return Result(game, entry, tuple(entry for _, entry in reports))
+
+
+def _games_of(teams: tuple[str, ...], entries: list[Entry]) -> list[tuple[Game, Entry]]:
+    return [(game, entry) for entry in entries for game in entry.games if {game.winner, game.loser}.issuperset(teams)]
+
+
+def _fullness(game: Game) -> tuple[bool, int]:
+    return game.score is not None, len(game.teams)
 
 
 def is_superseded(scope: Scope, result: Result, question: Question) -> bool:
     """A later game may be reported without its result. And days after a game, どうなった means other news."""
     team, is_open = question.teams[0], question.gap in ("how", "what", "") and not question.concepts
-    for account in (entry.account for entry in scope.newest(f"@{team}", 8)):
-        if team in account.teams and (days := (account.day - result.game.day).days) > 0:
+    for account in (entry.account for entry in scope.newest(f"@{team}", 8) if entry.day > result.game.day):
+        if team in account.teams:
+            days = (account.day - result.game.day).days
             is_game = account.is_play and "=play" in account.terms and not account.facts[0].is_planned
             if is_game or "=called_off" in account.terms or (is_open and days > _OLD_GAME_DAYS):
                 return True
@@ -90,5 +82,5 @@ def latest_reports(search: Search, question: Question) -> list[Entry]:
     if question.day or question.names or "upcoming" in question.cues or not (question.teams and is_routine and is_play):
         return []
     result = find_result(search.scope, question.teams, None)
-    entries = search.scope.newest(f"@{question.teams[0]}", 12) if result else []
-    return [entry for entry in entries if result and entry.account.day >= result.game.day and not entry.account.setting]
+    entries = search.scope.newest(f"@{question.teams[0]}", 6) if result else []
+    return [entry for entry in entries if result and entry.day >= result.game.day and not entry.account.setting]

@@ -13,13 +13,13 @@ from knowledge.questions.records import Need, Question
 from knowledge.reading.records import Fact, Person
 
 _INDIRECT = 0.85  # What is left of a need's cover when the fact only hints at it or rules it out.
-_KANJI_NAME = re.compile("[一-龥]{2,4}")
+_KANJI_WORD = re.compile("[一-龥]{2,4}")
 _OUTCOMES = ("=win", "=lose", "=draw")
 _NAME_WEIGHT = 1.0
 _GIVEN_WEIGHT = 0.4  # Of the team and the kind of number asked for, which every candidate has.
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Match:
     """A fact that may answer. `facts` are all that the reply must quote, and `person` is whom it is about.
 
@@ -257,9 +257,10 @@ class Scorer:
             return holders
         word, texts = need.literal[0], [fact.text for fact in self._account.facts]
         found = sorted({*holders, *(index for index, text in enumerate(texts) if word in text)})
-        if found or need.kind != "name" or not _KANJI_NAME.fullmatch(word):
+        if found or not _KANJI_WORD.fullmatch(word):
             return found
-        return [index for index, text in enumerate(texts) if re.search("[一-龥]{0,3}".join(word), text)]
+        spread = re.compile(("[一-龥]{0,3}" if need.kind == "name" else "[ぁ-ん]?").join(word))
+        return [index for index, text in enumerate(texts) if spread.search(text)]
 
     def _accepted_terms(self, need: Need) -> tuple[str, ...]:
         """A win is told by the other side's loss too, and yes or no is settled by what rules the thing out."""
@@ -269,4 +270,4 @@ class Scorer:
         if term in _OUTCOMES:
             return (term, "=outcome", "=title", "=advance")
         is_yes_or_no = not question.gap and question.names
-        return (term, f"~{term[1:]}", *(self._vocabulary.deniers(term) if is_yes_or_no else ()))
+        return (term, f"~{term[1:]}", *((f"!{term[1:]}", *self._vocabulary.deniers(term)) if is_yes_or_no else ()))

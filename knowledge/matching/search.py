@@ -1,27 +1,22 @@
 """From a question to the facts that answer it: find a few stories, score their facts, keep those good enough."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 
-from knowledge.articles import JAPAN
 from knowledge.index import EVERY_STORY, Entry, Scope
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.scoring import Match, Scorer
 from knowledge.questions.records import Need, Question
 
 _SEASON = timedelta(220)
-_STORIES = 8  # How many stories' facts are scored.
+_FOUND, _STORIES, _REPORTS = 30, 8, 3  # Stories found, those whose facts are scored, and the most of one event.
+_ANCHOR_WEIGHT = 3.0
+_WHOLE = 0.97
 _KIND_WEIGHTS = {"concept": 1.0, "name": 1.2, "number": 1.0, "noun": 1.0, "verb": 0.5, "soft": 0.3}
 _ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.5  # Coverage that makes a fact an answer.
 _ENOUGH_WHEN_OLDER = 0.85  # A later story is about the same things, so this one had better leave no doubt.
-
-
-def period_of(day: date) -> tuple[datetime, datetime]:
-    """When articles about a day are published: previews before it, and reports for some days after."""
-    midnight = datetime.combine(day, time(), JAPAN)
-    return midnight - timedelta(2), midnight + timedelta(4)
 
 
 class Search:
@@ -39,43 +34,50 @@ class Search:
     def _scored(self, question: Question, within: Sequence[Entry]) -> tuple[list[Match], date]:
         """Every fact that bears on the question, and the day of the latest story that is about all of it."""
         weights = {need: self._weight(need) for need in question.needs}
-        entries = within or self._stories(question, weights)
-        scorers = [(entry, Scorer(question, weights, entry, self.vocabulary)) for entry in entries]
-        found = [match for _, scorer in scorers for match in scorer.matches()]
-        latest = max((entry.account.day for entry, scorer in scorers if scorer.has_everything), default=date.min)
-        aged = [replace(match, score=match.score - _staleness(question, latest, match)) for match in found]
-        return sorted(aged, key=lambda match: -match.score), latest
+        found: list[Match] = []
+        latest = settled = date.min
+        for entry in within or self._stories(question, weights):
+            if entry.day < settled and not question.is_long:
+                continue
+            scorer = Scorer(question, weights, entry, self.vocabulary)
+            matches = list(scorer.matches())
+            found += matches
+            latest = max(latest, entry.day) if scorer.has_everything else latest
+            # No earlier story can beat one that meets the whole question.
+            settled = entry.day if any(match.coverage >= _WHOLE and match.is_in_body for match in matches) else settled
+        for match in found:
+            match.score -= _staleness(question, latest, match)
+        return sorted(found, key=lambda match: -match.score), latest
 
     def _weight(self, need: Need) -> float:
         rarity = max(self.scope.rarity(term) for term in need.terms[:1])
         return _KIND_WEIGHTS[need.kind] * (0.4 + rarity)
 
-    def _stories(self, question: Question, weights: dict[Need, float]) -> list[Entry]:
+    def _stories(self, question: Question, weights: dict[Need, float]) -> Iterator[Entry]:
+        """The stories that have most of the question's terms, with only a few reports of any one event."""
+        reports: Counter[object] = Counter()
+        for entry in self._found(question, weights):
+            event, article = (entry.day, frozenset(entry.teams) or entry.title), (entry.day, entry.title, "")
+            if reports[event] < _REPORTS and not reports[article] and self._fits(entry, question):
+                reports.update((event, article))
+                yield entry
+                if reports.total() == 2 * _STORIES:
+                    return
+
+    def _found(self, question: Question, weights: dict[Need, float]) -> list[Entry]:
         anchors = [name.surname for name in question.names] + [f"@{team}" for team in question.teams]
-        terms = {need.terms[0]: weight for need, weight in weights.items()} | dict.fromkeys(anchors, 3.0)
+        terms = {need.terms[0]: weight for need, weight in weights.items()} | dict.fromkeys(anchors, _ANCHOR_WEIGHT)
         terms |= {term: 0.5 for term in question.counts if term[0] != "?"}
-        known = sorted((term for term in terms if self.scope.count(term)), key=self.scope.count)
-        is_long = question.is_long
-        leads = [*anchors[:1], *known[: 3 if is_long or not anchors else 1]] or ([] if terms else [EVERY_STORY])
-        period = period_of(question.day) if question.day else None
-        if "this_season" in question.cues and not period and not is_long:
-            period = (self.scope.at - _SEASON, self.scope.at + timedelta(1))
-        found = [entry for _, entry in self.scope.search(list(dict.fromkeys(leads)), terms, 5 * _STORIES, period)]
-        fitting = (entry for entry in found if _may_be_of(entry, question.day))
-        return [
-            entry
-            for entry in fitting
-            if is_long or (_has_teams(entry, question) and _is_in_setting(entry, question, self.vocabulary))
-        ][:_STORIES]
+        rarest = sorted((term for term in terms if self.scope.count(term)), key=self.scope.count)
+        leads = [*anchors[:1], *rarest[: 3 if question.is_long or not anchors else 1]] if terms else [EVERY_STORY]
+        since = self.scope.at - _SEASON if "this_season" in question.cues and not question.is_long else None
+        return self.scope.search(list(dict.fromkeys(leads)), terms, _FOUND, day=question.day, since=since)
 
-
-def _may_be_of(entry: Entry, day: date | None) -> bool:
-    return day is None or day in entry.days or day == entry.day_published
-
-
-def _has_teams(entry: Entry, question: Question) -> bool:
-    account = entry.account
-    return all(team in account.teams or f"@{team}" in account.terms for team in question.teams)
+    def _fits(self, entry: Entry, question: Question) -> bool:
+        if question.is_long or not question.teams:
+            return True
+        has_teams = all(team in entry.teams or f"@{team}" in entry.account.terms for team in question.teams)
+        return has_teams and _is_in_setting(entry, question, self.vocabulary)
 
 
 def _is_in_setting(entry: Entry, question: Question, vocabulary: Vocabulary) -> bool:
@@ -91,7 +93,7 @@ def _is_in_setting(entry: Entry, question: Question, vocabulary: Vocabulary) -> 
 
 def _staleness(question: Question, latest: date, match: Match) -> float:
     """The less a question describes what it wants, the more surely it means the latest."""
-    days = max(0, (latest - match.entry.account.day).days)
+    days = max(0, (latest - match.entry.day).days)
     specifics = 1 if question.concepts & {"=win", "=lose", "=score", "=outcome"} else len(question.firm_needs)
     return (0.01 if question.is_long else 0.3 / (1 + specifics**2 / 3)) * math.log2(1 + days)
 
@@ -99,7 +101,7 @@ def _staleness(question: Question, latest: date, match: Match) -> float:
 def _is_answer(question: Question, match: Match, latest: date) -> bool:
     if question.is_long:
         return match.coverage >= _ENOUGH_WHEN_LONG
-    is_superseded = question.day is None and match.entry.account.day < latest
+    is_superseded = question.day is None and match.entry.day < latest
     enough = _ENOUGH_WHEN_OLDER if is_superseded else _ENOUGH
     return match.coverage >= enough and not _lacks_the_point(question, match)
 

@@ -67,4 +67,4 @@ def _countable(concept: str, vocabulary: Vocabulary) -> list[str]:
     """The nearest concepts that have numbers: 年俸 is counted as money, and 打つ in hits and home runs."""
     counted = [term for term in vocabulary.lineage(concept) if vocabulary.concepts[term].counts]
     narrower = [term for term, other in vocabulary.concepts.items() if other.counts and vocabulary.is_a(term, concept)]
-    return counted[:1] or narrower or [concept]
+    return counted[:1] or narrower or [concept] * (vocabulary.concepts[concept].gap == "amount")

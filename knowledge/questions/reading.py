@@ -101,7 +101,9 @@ class QuestionReader:
                 return term[0] + concept.suffered
             return term[0] + concept.personal if concept and concept.personal and is_personal else term
 
-        is_personal = bool(question.names) and not question.is_long and question.gap in ("", "how")
+        is_personal = not question.is_long and question.gap in (
+            ("", "how") if question.names else ("who",) if question.teams else ()
+        )
         needs = tuple(Need(need.kind, tuple(map(renamed, need.terms)), need.literal) for need in question.needs)
         return replace(question, needs=needs, counts=tuple(map(renamed, question.counts)))
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from knowledge.language.marks import Marker
+from knowledge.language.numbers import SCORE
 from knowledge.reading.cast import Cast
 from knowledge.reading.clauses import cut
 from knowledge.reading.dating import article_day, date_clauses
@@ -23,7 +24,7 @@ _PLAY_SHARE = 0.4  # A game report has a play in at least this share of its clau
 def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published: datetime, marker: Marker) -> Account:
     clauses = cut(title, body[:MAX_CLAUSES], marker)[:MAX_CLAUSES]
     plays = sum(not clause.concepts.isdisjoint(("=play", "=outcome")) for clause in clauses)
-    is_play = plays >= _PLAY_SHARE * len(clauses) > 0
+    is_play = plays >= _PLAY_SHARE * len(clauses) > 0 or any(c.is_dateline and SCORE.search(c.text) for c in clauses)
     day = article_day(clauses, published, marker.vocabulary, is_play=is_play)
     date_clauses(clauses, day, marker.vocabulary)
 

@@ -18,7 +18,7 @@ _OF_THE_OPPONENT = ("を", "に", "戦", "と")
 _NO_OTHER_SUBJECT = ("チーム", "試合", "戦", "日", "この日")
 _UNFINISHED = re.compile(r"\d回(?:表|裏|終了)|途中経過|試合中")
 _NOT_A_RESULT = re.compile(
-    r"中|へ|.{0,3}場合|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
+    r"中|へ|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
 )
 _BEATEN = re.compile(r"([一-龥ァ-ヶー・A-Z]{2,})[をに]\d+\S?[-―対]\d+で$")
 _GROUND = re.compile(r"\d日[・、◇,]([^\d()◇、・」\s]{2,16})|\(([^\d()・、]{2,12})\)$")
@@ -40,7 +40,9 @@ def setting_of(clauses: Sequence[Clause]) -> str:
     """The word, if any, which shows that the article's games are not the first teams': 2軍, 高校野球."""
     for clause in (clause for clause in clauses if clause.number <= 1):
         for mark in clause.marks:
-            if "=reserves" in mark.terms or ("=elsewhere" in mark.terms and clause.is_headline):
+            if "=reserves" in mark.terms or (
+                "=elsewhere" in mark.terms and (clause.is_headline or clause.sentence.text.startswith("は", mark.end))
+            ):
                 return clause.sentence.text[mark.start : mark.end]
     return ""
 
@@ -48,13 +50,15 @@ def setting_of(clauses: Sequence[Clause]) -> str:
 def find_games(clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> tuple[Game, ...]:
     """Scorelines are trusted first, then sentences with a score, then the headline and lead.
 
-    A later sentence with no score is too often about some other game, so it may only fill a gap in one of those.
+    A later sentence with no score is too often about some other game, so at most it fills a gap in one of those.
     """
     told = [(game, clause) for clause in clauses for game in _told_games(clause, clauses, teams, marker)]
     claims = [*_scorelines(clauses, marker), *(game for game, _ in told if game.score and game.teams)]
     claims += [game for game, clause in told if not game.score and game.teams and clause.number <= 1]
     games: list[Game] = []
-    for claim in claims + [game for game, _ in told if game not in claims]:
+    for claim in claims + [
+        game for game, clause in told if game not in claims and (clause.number <= 2 or not game.teams)
+    ]:
         same = [i for i, game in enumerate(games) if _may_be_one(game, claim, is_only=len(games) == 1)]
         if same:
             games[same[0]] = _completed(games[same[0]], claim)
@@ -100,11 +104,12 @@ def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...
     """A game with no team is a score that belongs to whichever game the article is about."""
     score = final_score(clause, marker)
     outcomes = [(mark, outcome) for mark in clause.marks if (outcome := outcome_of(mark))]
-    if clause.day is None or clause.is_planned or not (score or outcomes):
+    if not (score or outcomes) or clause.day is None or clause.is_planned or "場合" in clause.sentence.text:
         return
     runs = runs_of(score) if score else None
     so_far = [other for other in clauses if other.sentence is clause.sentence and other.start <= clause.start]
     mentions = [(mention, _is_opponent(mention, other)) for other in so_far for mention in other.teams]
+    own = tuple(team for team in teams[:1] if _is_ever_own(team, clauses, marker))
     opponents = [mention for mention, is_opponent in mentions if is_opponent]
     if runs and not outcomes and clause.is_headline and len(teams) == 2 and opponents:
         yield _by_score(clause.day, teams[0], teams[1], runs)  # 広島に4-3 puts the subject's runs first.
@@ -116,7 +121,7 @@ def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...
         ):
             continue
         subject = _subject(clause, mark, [mention for mention, is_opponent in mentions if not is_opponent])
-        team = marker.team_id(subject.entity) if subject else _implied_team(clause, teams, scored=bool(runs))
+        team = marker.team_id(subject.entity) if subject else _implied_team(clause, own, scored=bool(runs))
         other = _opponent(clause, mark, opponents, team, marker) if team else ""
         if team or (runs and not subject):
             winner, loser = (other, team) if outcome == "=lose" else (team, other)
@@ -137,6 +142,12 @@ def _opponent(clause: Clause, mark: Mark, opponents: list[Mention], team: str, m
         and not any(m.start <= beaten.end(1) - 1 < m.end for m in clause.marks)
         else ""
     )
+
+
+def _is_ever_own(team: str, clauses: Sequence[Clause], marker: Marker) -> bool:
+    """Whether the article names the team as anything but somebody's opponent."""
+    named = ((mention, clause) for clause in clauses for mention in clause.teams)
+    return any(marker.team_id(m.entity) == team and not _is_opponent(m, clause) for m, clause in named)
 
 
 def _is_opponent(mention: Mention, clause: Clause) -> bool:

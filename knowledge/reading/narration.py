@@ -29,6 +29,7 @@ class Narrator:
             has_subject = self._follow_subject(index, shares.subjects)
             parts = shares.parts(() if has_subject else self._subjects)
             self._follow_side(clause, parts)
+            is_planned = clause.is_planned or (clause.day or day) > day
             yield Fact(
                 clause.text,
                 clause.number,
@@ -37,10 +38,10 @@ class Narrator:
                 self._side,
                 clause.day,
                 round(max((frame.importance for frame in clause.frames), default=0.0), 2),
-                self._ending(clause),
+                self._ending(clause, is_planned=is_planned),
                 "" if has_subject else self._unsaid,
                 clause.is_headline or clause.is_dateline,
-                clause.is_planned or (clause.day or day) > day,
+                is_planned,
                 clause.is_dated,
             )
 
@@ -69,7 +70,7 @@ class Narrator:
 
     def _follow_side(self, clause: Clause, parts: Sequence[Part]) -> None:
         """A person of no known team is on the side being spoken of, unless the clause sets them against it."""
-        ours = [part for part in parts if part.is_subject or not (clause.suffering or part.underwent)]
+        ours = [part for part in parts if part.is_subject or (part.did and not clause.suffering and not part.underwent)]
         known = [self._marker.team_id(mention.entity) for mention in clause.teams if clause.is_subject(mention)]
         known += [self._cast.people[part.person].team for part in ours]
         self._side = next((team for team in known if team in self._teams), self._side)
@@ -78,7 +79,7 @@ class Narrator:
             for part in (part for part in parts if "=play" in part.did or "=play" in part.underwent):
                 self._cast.learn(part.person, team=self._side if part in ours else other)
 
-    def _ending(self, clause: Clause) -> tuple[int, str] | None:
-        completions = {} if clause.suffering or clause.is_planned else self._marker.vocabulary.endings
-        ending = polite_ending(clause.words, completions, is_past=not clause.is_planned)
+    def _ending(self, clause: Clause, *, is_planned: bool) -> tuple[int, str] | None:
+        completions = {} if clause.suffering or is_planned else self._marker.vocabulary.endings
+        ending = polite_ending(clause.words, completions, is_past=not is_planned)
         return (ending[0] - clause.start, ending[1]) if ending else None

@@ -16,13 +16,18 @@ def _concepts(marks: Iterable[Mark]) -> frozenset[str]:
     return frozenset().union(*(mark.concepts for mark in marks))
 
 
+def _denied(mark: Mark) -> Mark:
+    """A negated deed answers yes or no, and is not done."""
+    return mark._replace(concepts=frozenset(f"!{term[1:]}" for term in mark.concepts))
+
+
 class Shares:
     """Shares a clause's concepts out among its people, nearest ties first."""
 
     def __init__(self, clause: Clause, cast: Cast, vocabulary: Vocabulary) -> None:
         self._clause, self._cast, self._vocabulary = clause, cast, vocabulary
         self._mentions = [(m, i) for m in clause.people if (i := cast.index(m.entity)) is not None]
-        self._marks = [mark for mark in clause.marks if mark.concepts and not mark.negated]
+        self._marks = [_denied(mark) if mark.negated else mark for mark in clause.marks if mark.concepts]
         self._suffering = clause.suffering
         self._did: dict[int, list[Mark]] = defaultdict(list)
         self._underwent: dict[int, list[Mark]] = defaultdict(list)
@@ -96,7 +101,8 @@ class Shares:
 
     def _is_target(self, mention: Mention) -> bool:
         """荘司のカットボールを: the object is this person's, and is no deed of theirs."""
-        end = self._phrase_end(mention.end)
+        particles = (w for w in self._clause.words if w.start >= mention.end and w.pos == "助詞" and w.surface != "の")
+        end = next((word.start for word in particles), self._clause.end)
         owned = _concepts(self._within(mention.end, end))
         return self._clause.sentence.text.startswith("を", end) and "=play" not in owned
 

@@ -80,7 +80,10 @@ class Game(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def teams(self) -> tuple[str, ...]:
-        return tuple(team for team in (self.winner, self.loser) if team)
+        return tuple(filter(None, (self.winner, self.loser)))
+
+    def outcome(self, team: str) -> str:
+        return "=draw" if self.is_draw else "=win" if team == self.winner else "=lose"
 
 
 class Account(Struct, frozen=True, array_like=True, gc=False):

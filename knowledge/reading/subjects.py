@@ -80,12 +80,14 @@ class Subjects:
 def _hero(clauses: Sequence[Clause], cast: Cast) -> int | None:
     """The one person whom an article is about: the subject of its headline, and ahead of everyone in its body."""
     named = [(clause, mention) for clause in clauses if clause.is_headline for mention in clause.people]
-    heroes = {cast.index(mention.entity) for clause, mention in named if clause.is_subject(mention) or len(named) == 1}
-    if len(heroes) != 1:
+    heroes = [cast.index(mention.entity) for clause, mention in named if clause.is_subject(mention) or len(named) == 1]
+    if not heroes:
         return None
-    hero = heroes.pop()
+    hero = heroes[0]
     body = [clause for clause in clauses if not clause.is_headline and not clause.is_dateline]
     subjects = [m.entity for clause in body[:4] for m in clause.mentions if clause.is_subject(m)]
     people = [cast.index(entity) for entity in subjects if entity.kind == "person"]
     is_about_game = bool(subjects) and subjects[0].kind == "team" and len(cast.people) > _PROFILE_CAST
-    return hero if people[:1] in ([], [hero]) and not is_about_game else None
+    is_first = people[0] == hero if people else len(set(heroes)) == 1
+    is_shared = len(set(heroes)) > 1 and subjects[:1] != [entity for entity in subjects if entity.kind == "person"][:1]
+    return hero if is_first and not is_shared and not is_about_game else None

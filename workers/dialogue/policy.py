@@ -43,7 +43,7 @@ class Dialogue:
         focus = threads.thread_of(utterance, history)
         turn = self._turn(utterance.at, feeds, history, teams, focus)
         question = self.questions.read(utterance.text, turn.scope)
-        path = route(question, in_thread=focus is not None)
+        path = route(question, in_thread=focus is not None, was_asked_which=bool(focus and focus.asked_which))
         if path == "chat":
             return _small_talk(question)
         stories = threads.stories_of(focus, turn.scope)
@@ -111,7 +111,7 @@ def _small_talk(question: Question) -> Reply:
 def _follow_up(turn: Turn, question: Question, focus: Focus, stories: Sequence[Entry]) -> Reply:
     """A question about the thread's event keeps to its reports. Only one that has its own subject may leave them."""
     whole = threads.completed(question, focus, stories)
-    if not whole.day and stories and threads.continues(question, stories):
+    if not whole.day and stories and threads.continues(question, stories, turn.scope):
         reply = answering.answer(turn, whole, stories)
         is_routine = stories[0].account.is_play and all(need.kind == "concept" for need in question.firm_needs)
         if reply.kind == "answer" or (not question.is_long and (is_routine or not question.has_subject)):

@@ -1,5 +1,6 @@
 """Is a message a news question, a follow-up or small talk? A question about a fact must never reach the generator."""
 
+import re
 from typing import Literal
 
 from knowledge.questions.records import Question
@@ -8,25 +9,41 @@ from knowledge.questions.records import Question
 Route = Literal["question", "maybe", "more", "detail", "chat"]
 
 _SHORT = 24  # Characters. A longer message needs a clearer sign that it asks.
+_EXCLAIMED = re.compile(r"[!「]|[.・]{2}")
 _FACT_GAPS = ("who", "amount", "when", "where")
 
 
-def route(question: Question, *, in_thread: bool) -> Route:
+def route(question: Question, *, in_thread: bool, was_asked_which: bool = False) -> Route:
     cues = question.cues
     if not (question.names or question.teams or question.firm_needs or question.day or "personal" in cues):
         if "detail" in cues:
             return "detail"
         if "more" in cues and len(question.text) <= (_SHORT if in_thread else 6) and "everyday" not in cues:
             return "more"
+    if was_asked_which and question.has_subject and not question.has_predicate:
+        return "question"
     if _is_personal(question) or not _is_asked(question):
         return "chat"
-    if question.has_subject or question.concepts or "news" in cues or (in_thread and _is_follow_up(question)):
+    if in_thread and _is_follow_up(question):
         return "question"
-    if question.gap in _FACT_GAPS and (question.firm_needs or question.counts or question.is_long):
+    if question.has_subject or "news" in cues:
+        return "maybe" if _is_opinion(question) else "question"
+    is_of_domain = any(
+        need.terms[0][0] == "=" and (need.kind == "concept" or "suffers" in cues) for need in question.needs
+    )
+    if is_of_domain and (question.gap or question.day or in_thread or not cues.isdisjoint(("past", "rumour"))):
+        return "question"
+    if question.gap in _FACT_GAPS and (question.firm_needs or question.counts):
         return "question"
     if question.gap and (question.is_long or any(need.terms == ("=game",) for need in question.needs)):
         return "question"
-    return "maybe" if question.firm_needs and (question.gap or "past" in cues or "rumour" in cues) else "chat"
+    is_of_news = question.gap or not cues.isdisjoint(("past", "rumour")) or len(question.firm_needs) > 1
+    return "maybe" if question.firm_needs and is_of_news else "chat"
+
+
+def _is_opinion(question: Question) -> bool:
+    """阪神は無理ちゃう？ asks for agreement."""
+    return not question.gap and "past" not in question.cues and ("seeks_assent" in question.cues or question.is_long)
 
 
 def _is_personal(question: Question) -> bool:
@@ -50,5 +67,9 @@ def _is_asked(question: Question) -> bool:
     if question.gap:
         return len(text) <= _SHORT or (question.is_long and not cues.isdisjoint(("asks", "bare")))
     is_plain = "plain" in cues and bool(question.teams or question.names) and bool(question.concepts)
-    is_brief = len(question.firm_needs) <= 2 and not text.endswith("!") and ("bare" in cues or is_plain)
-    return len(text) <= _SHORT and ("asks" in cues or is_brief)
+    # With no predicate at all, a message asks only if it is a name, or ends in a thing to look up: 阪神のスコア.
+    is_label = not question.firm_needs or "=outcome" in question.concepts
+    is_brief = len(question.firm_needs) <= 2 and (
+        is_plain or ("bare" in cues and is_label and len(text) <= _SHORT // 2)
+    )
+    return len(text) <= _SHORT and ("asks" in cues or (is_brief and not _EXCLAIMED.search(text)))

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
 from knowledge.index import Entry, Scope
-from knowledge.matching.search import period_of
-from knowledge.questions.records import Question
+from knowledge.questions.records import Name, Question
 from knowledge.topics import Interests
 from workers.dialogue.records import Exchange, Focus, Utterance
 from workers.dialogue.turns import MAX_STORIES
@@ -36,10 +36,11 @@ def stories_of(focus: Focus | None, scope: Scope) -> list[Entry]:
     stories = [entry for key in (focus.stories if focus else ()) if (entry := scope.entry(key))]
     if not stories:
         return []
-    account = stories[0].account
-    near = scope.search([f"@{team}" for team in account.teams[:1]], {}, 24, period_of(account.day))
-    same = [e for _, e in near if account.day in e.days and not set(e.account.events).isdisjoint(account.events)]
-    return list({entry.key: entry for entry in (*stories, *same)}.values())[:MAX_STORIES]
+    first = stories[0]
+    near = scope.search([f"@{team}" for team in first.teams[:1]], {}, 2 * MAX_STORIES, day=first.day)
+    others = (entry for entry in near if entry.day == first.day and entry not in stories)
+    same = (entry for entry in others if not set(entry.account.events).isdisjoint(first.account.events))
+    return list(islice(chain(stories, same), MAX_STORIES))
 
 
 def interests_of(history: Sequence[Exchange], followed: Sequence[str], at: datetime) -> Interests:
@@ -64,7 +65,7 @@ def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Que
     return _from_other_side(question, stories)
 
 
-def continues(question: Question, stories: Sequence[Entry]) -> bool:
+def continues(question: Question, stories: Sequence[Entry], scope: Scope) -> bool:
     """Whether a question is about the thread's event: it names nobody, or only those who belong to it."""
     accounts = [entry.account for entry in stories]
     teams = {team for account in accounts for team in account.teams}
@@ -72,10 +73,18 @@ def continues(question: Question, stories: Sequence[Entry]) -> bool:
     words = [need.terms[0] for need in question.needs if need.kind == "name"]
     return (
         teams.issuperset(question.teams)
-        and all(name.team in teams or (name.surname in surnames and not name.team) for name in question.names)
+        and all(_belongs(name, teams, surnames, scope) for name in question.names)
         and all(any(word in account.terms for account in accounts) for word in words)
         and not (question.has_subject and "latest" in question.cues)
     )
+
+
+def _belongs(name: Name, teams: set[str], surnames: set[str], scope: Scope) -> bool:
+    """One whom neither the roster nor the news can place is taken to belong."""
+    if name.team or name.surname in surnames:
+        return name.team in teams or not name.team
+    known = scope.person(name.surname)
+    return known.team in teams if known else not scope.count(name.surname)
 
 
 def _from_other_side(question: Question, stories: Sequence[Entry]) -> Question:

@@ -12,7 +12,7 @@ from knowledge.topics import Interests, Topic
 from workers.dialogue.records import Focus, Kind, Reply, Source
 from workers.dialogue.wording import MAX_CHARS, Wording
 
-MAX_STORIES = 8  # That a thread keeps to.
+MAX_STORIES = 6  # That a thread keeps to.
 _MAX_TOLD = 120
 _TWO_SENTENCES = 120  # A second sentence is added only within this length.
 

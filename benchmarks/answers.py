@@ -1,0 +1,114 @@
+"""How often answers are right and how often they mislead, beside BM25; the paper's table 4; what each stage adds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.answers_cases import Case, Verdict, read_cases
+from benchmarks.answers_peer import SentenceSearch
+from knowledge.domain.pack import load_pack
+from knowledge.feeds.sources import read_file
+from knowledge.index import NewsIndex
+from workers.dialogue.desk import load_files
+from workers.dialogue.policy import Dialogue
+from workers.dialogue.records import Reply
+
+_ROUNDS = Path(__file__).parent / "data" / "answers"
+_STAGES = ("exact", "game", "partial", "words")  # As `Reply.why` begins.
+_THRESHOLDS = [step / 4 for step in range(41)]
+
+
+class Trial(NamedTuple):
+    case: Case
+    reply: Reply
+    verdict: Verdict
+    peer_score: float
+    peer_verdict: Verdict  # If the peer answers.
+
+
+def main(data: Path = Path("../shared"), show: bool = False) -> None:
+    """Score every set of questions. `show` prints each reply that is not right."""
+    everything: list[Trial] = []
+    print(f"{'questions':22}{'n':>5}{'right':>8}{'misleading':>12}{'BM25 right':>12}{'misleading':>12}")
+    for news, files in _sets(data).items():
+        for name, trials in _run(news, files):
+            ours, peers = _shares([trial.verdict for trial in trials]), _shares(_peer_verdicts(trials))
+            print(f"{name:22}{len(trials):5}{ours[0]:8.1%}{ours[1]:12.1%}{peers[0]:12.1%}{peers[1]:12.1%}")
+            everything += trials
+    _print_tags(everything)
+    _print_stages(everything)
+    for trial in (trial for trial in everything if show and trial.verdict != "right"):
+        print(trial.verdict, " → ".join(trial.case.turns), trial.reply.text, sep="\t")
+
+
+def _sets(data: Path) -> dict[Path, list[Path]]:
+    """Each file of news with the files of questions about it."""
+    sets = {
+        news: sorted(_ROUNDS.glob(f"{news.name.partition('.')[0]}.*.cases.jsonl"))
+        for news in _ROUNDS.glob("*.news.jsonl")
+    }
+    return {
+        data / "qa/season.jsonl": [data / "qa/season.cases.jsonl", *sorted(_ROUNDS.glob("season.*.cases.jsonl"))],
+        data / "data/news/wikinews_baseball.jsonl": [
+            data / "qa/archive.cases.jsonl",
+            *sorted(_ROUNDS.glob("archive.*.cases.jsonl")),
+        ],
+        data / "data/news/livedoor_baseball.jsonl.gz": sorted(_ROUNDS.glob("features.*.cases.jsonl")),
+        **dict(sorted(sets.items())),
+    }
+
+
+def _run(news: Path, files: Sequence[Path]) -> Iterator[tuple[str, list[Trial]]]:
+    index = NewsIndex(load_pack("npb"))
+    load_files(index, [news])
+    dialogue, peer = Dialogue(index.pack, index), SentenceSearch(read_file(news, datetime.now(UTC)).articles)
+    for path in files:
+        trials = []
+        for case in read_cases(path):
+            reply, (score, article, sentence) = case.play(dialogue), peer.best(case.turns, case.at)
+            trials.append(
+                Trial(case, reply, case.judge(reply), score, case.judge_text("answer", sentence, [article.id]))
+            )
+        yield path.name.removesuffix(".cases.jsonl"), trials
+
+
+def _peer_verdicts(trials: Sequence[Trial]) -> list[Verdict]:
+    """The peer gets the threshold that suits these very questions best, and declining counts as small talk too."""
+
+    def verdict(trial: Trial, threshold: float) -> Verdict:
+        declined: Verdict = "missed" if trial.case.expect == "answer" else "right"
+        return trial.peer_verdict if trial.peer_score >= threshold else declined
+
+    runs = ([verdict(trial, threshold) for trial in trials] for threshold in _THRESHOLDS)
+    return max(runs, key=lambda verdicts: (verdicts.count("right"), -verdicts.count("misleading")))
+
+
+def _shares(verdicts: Sequence[Verdict]) -> tuple[float, float]:
+    return verdicts.count("right") / len(verdicts), verdicts.count("misleading") / len(verdicts)
+
+
+def _print_tags(trials: Sequence[Trial]) -> None:
+    by_tag = defaultdict(list)
+    for trial in trials:
+        by_tag[trial.case.tag].append(trial.verdict)
+    print(f"\n{'kind of question':22}{'n':>5}{'right':>8}{'misleading':>12}")
+    for tag, verdicts in [*sorted(by_tag.items()), ("all", [trial.verdict for trial in trials])]:
+        print(f"{tag:22}{len(verdicts):5}{_shares(verdicts)[0]:8.1%}{_shares(verdicts)[1]:12.1%}")
+
+
+def _print_stages(trials: Sequence[Trial]) -> None:
+    """Table 4 of the paper, over the questions that the news answers. The last column adds the stages up."""
+    answerable = [trial for trial in trials if trial.case.expect == "answer"]
+    counts = Counter((_stage(trial.reply), trial.verdict == "right") for trial in answerable)
+    print(f"\n{'stage':22}{'right':>7}{'wrong':>7}{'right so far':>14}")
+    for number, stage in enumerate(_STAGES, 1):
+        so_far = sum(counts[earlier, True] for earlier in _STAGES[:number]) / len(answerable)
+        print(f"{stage:22}{counts[stage, True]:7}{counts[stage, False]:7}{so_far:14.1%}")
+    print(f"{'no information':22}{'':7}{counts['', False]:7}")
+
+
+def _stage(reply: Reply) -> str:
+    stage = reply.why.partition(":")[0]
+    return "" if reply.kind != "answer" else stage if stage in _STAGES else "partial"

@@ -1,0 +1,57 @@
+"""Questions with their right answers, and the rule that judges a reply."""
+
+import unicodedata
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from workers.dialogue.policy import Dialogue
+from workers.dialogue.records import Exchange, Reply, Utterance
+
+Verdict = Literal["right", "missed", "misleading"]
+_MAX_CHARS, _MAX_SOURCES = 140, 2
+
+
+class Case(msgspec.Struct, frozen=True):
+    """A right answer cites one of `articles`, and has a string of each `must` group and none of `must_not`."""
+
+    at: datetime
+    turns: tuple[str, ...]
+    expect: Literal["answer", "no_answer", "chat"] = "answer"
+    tag: str = ""
+    articles: tuple[str, ...] = ()
+    must: tuple[tuple[str, ...], ...] = ()
+    must_not: tuple[str, ...] | None = None
+
+    def play(self, dialogue: Dialogue) -> Reply:
+        history: list[Exchange] = []
+        for number, text in enumerate(self.turns):
+            utterance = Utterance(str(number), "fan", text, self.at)
+            history.append(Exchange(utterance, dialogue.respond(utterance, history)))
+        return history[-1].reply
+
+    def judge(self, reply: Reply) -> Verdict:
+        """A reply is misleading when it is given as an answer and is not the answer."""
+        return self.judge_text(reply.kind, reply.text, [source.id for source in reply.sources])
+
+    def judge_text(self, kind: str, text: str, cited: Sequence[str]) -> Verdict:
+        if kind != "answer":
+            wanted = {"no_answer": ("related", "none"), "chat": ("chat",)}.get(self.expect, ())
+            return "right" if kind in wanted else "missed"
+        text = _folded(text)
+        has_all = all(any(_folded(word) in text for word in group) for group in self.must)
+        is_clean = not any(_folded(word) in text for word in self.must_not or ())
+        if self.expect != "answer" or not (has_all and is_clean and set(cited) & set(self.articles)):
+            return "misleading"
+        return "right" if len(text) <= _MAX_CHARS and len(set(cited)) <= _MAX_SOURCES else "missed"
+
+
+def read_cases(path: Path) -> list[Case]:
+    return msgspec.json.Decoder(Case).decode_lines(path.read_bytes())
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(str.maketrans("―−–—‐", "-----"))

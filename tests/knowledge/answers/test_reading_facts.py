@@ -1,0 +1,78 @@
+import pytest
+
+from tests.news import account
+
+
+def parts(body, title="阪神３―２中日"):
+    """Each person's concepts: those done, and those undergone."""
+    read, found = account(title, body), {}
+    for part in (part for fact in read.facts for part in fact.parts):
+        did, underwent = found.setdefault(read.people[part.person].name, (set(), set()))
+        did |= part.did
+        underwent |= part.underwent
+    return found
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "森下が松山から本塁打を放った。",
+        "松山は森下に本塁打を浴びた。",
+        "松山は森下に本塁打を打たれた。",
+        "松山は森下の本塁打を許した。",
+        "森下が松山の直球を左翼席へ運んだ。",
+    ],
+)
+def test_a_home_run_is_the_batters_in_any_voice(body):
+    found = parts(body)
+    assert "=homer" in found["森下"][0]
+    assert "=homer" in found["松山"][1] - found["松山"][0]
+
+
+def test_plays_in_one_clause_stay_with_their_own_players():
+    found = parts("松山は森下のソロと大山の二塁打を浴びた。")
+    assert ("=homer" in found["森下"][0], "=homer" in found["大山"][0]) == (True, False)
+
+
+def test_a_pitchers_hits_are_not_his_own():
+    did, underwent = parts("才木は６回４安打無失点。")["才木"]
+    assert ("=hit" in did, "=hit" in underwent, "=scoreless" in did) == (False, True, True)
+
+
+def test_a_play_of_another_day_or_a_negated_one_is_not_done():
+    assert "=go_ahead" not in set.union(*parts("前日に決勝打を浴びた松山が無失点に抑えた。")["松山"])
+    assert "=steal" not in parts("近本は盗塁できなかった。")["近本"][0]
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "unsaid"),
+    [
+        ("森下翔太が決めた", "◆阪神３―２中日\n十回に左翼へ１９号ソロを放った。", "森下翔太"),
+        ("阪神３―２中日", "森下が先制打を放った。打線も１０安打と好調だった。", ""),
+        ("阪神３―２中日", "才木は７回を投げた。八回を抑えた岩崎に２勝目がついた。", ""),
+    ],
+)
+def test_a_dropped_subject_is_restored_only_where_it_is_sure(title, body, unsaid):
+    assert account(title, body).facts[-1].unsaid == unsaid
+
+
+@pytest.mark.parametrize(
+    ("clause", "polite"),
+    [
+        ("森下が本塁打を放った。", "森下が本塁打を放ちました"),
+        ("打線は援護できなかった。", "打線は援護できませんでした"),
+        ("あと一本が出ず。", "あと一本が出ませんでした"),
+        ("才木は八回に降板。", "才木は八回に降板しました"),
+        ("才木は７回の好投。", "才木は7回の好投でした"),
+        ("森下が左へ19号ソロ。", "森下が左へ19号ソロを放ちました"),
+        ("大竹は6敗目(3勝)。", "大竹は6敗目を喫しました"),
+        ("大竹は適時打を許した。", "大竹は適時打を許しました"),
+        ("森下は試合を休んだ。", "森下は試合を休みました"),
+        ("監督は森下をたたえている。", "監督は森下をたたえています"),
+        ("才木は次戦に先発する予定。", "才木は次戦に先発する予定です"),
+        ("球場は暑かった。", "球場は暑かったです"),
+    ],
+)
+def test_a_clause_ends_politely_with_its_tense_and_negation(clause, polite):
+    fact = account("記事", clause).facts[-1]
+    assert fact.text[: fact.ending[0]] + fact.ending[1] == polite

@@ -1,0 +1,96 @@
+from datetime import timedelta
+
+import msgspec
+
+from tests.news import Channel, story
+from workers.dialogue.records import Exchange
+
+NAMESAKES = [
+    story("阪神３―２中日", "阪神は佐藤輝が２安打を放った。"),
+    story("ロッテ５―２楽天", "ロッテは佐藤が３安打を放った。"),
+]
+
+
+def test_an_ellipsis_takes_the_question_before_and_a_bare_question_takes_the_person():
+    channel = Channel(time="07-02 23:40")
+    channel.say("サトテル打った？")
+    assert "5打数4安打" in channel.say("中野は？").text
+    channel.say("下村どうだった？")
+    assert "94球" in channel.say("何球？").text
+
+
+def test_a_follow_up_keeps_to_the_threads_game():
+    channel = Channel()
+    channel.say("金曜の阪神どうだった？")
+    assert "大竹" in channel.say("先発は？").text
+    assert channel.say("何セーブ目？").kind != "answer"
+
+
+def test_in_a_busy_channel_each_user_has_a_thread_and_a_reply_joins_another():
+    channel = Channel()
+    channel.say("阪神どうだった？", user="tora")
+    channel.say("巨人どうだった？", user="usagi")
+    assert "村上" in channel.say("勝ち投手は？", user="tora").text
+    assert "井上" in channel.say("勝ち投手は？", user="tora", replying_to="1").text
+
+
+def test_more_never_repeats_and_ends():
+    channel = Channel(time="06-30 23:00")
+    texts = [channel.say("阪神どうだった？").text]
+    while (reply := channel.say("他には？", replying_to="0")).kind == "answer" and len(texts) < 20:
+        texts.append(reply.text)
+    assert 3 < len(texts) == len(set(texts)) < 20
+    assert reply.kind == "none"
+
+
+def test_more_does_not_retell_a_play_in_another_outlets_words():
+    news = [
+        story("阪神３―２中日", "阪神は森下が十回にサヨナラ本塁打を放った。"),
+        story("阪神がサヨナラ勝ち", "阪神は中日に３―２で勝った。延長十回、森下がサヨナラ弾を左翼へ運んだ。"),
+    ]
+    channel = Channel(news, "07-01 23:00")
+    assert "森下" in channel.say("阪神勝った？").text
+    assert "森下" not in channel.say("他には？").text
+
+
+def test_detail_tells_more_of_the_same_person():
+    channel = Channel(time="07-04 23:00")
+    first, detail = channel.say("篠木どうだった？"), channel.say("詳しく")
+    assert detail.kind == "answer"
+    assert detail.text not in first.text
+    assert {source.id for source in detail.sources} <= {"sample-030", "sample-031"}
+
+
+def test_a_follow_up_to_a_deleted_message_or_an_old_thread_asks_what_is_meant():
+    channel = Channel()
+    channel.say("阪神どうだった？")
+    assert "どの話題" in channel.say("他には？", replying_to="deleted").text
+    channel.at += timedelta(hours=2)
+    assert "どの話題" in channel.say("詳しく").text
+
+
+def test_a_thread_survives_being_stored():
+    channel = Channel()
+    channel.say("阪神どうだった？")
+    channel.history = msgspec.msgpack.decode(msgspec.msgpack.encode(channel.history), type=list[Exchange])
+    assert "ドリス" in channel.say("セーブは？").text
+
+
+def test_with_nothing_to_tell_namesakes_apart_the_bot_asks():
+    channel = Channel(NAMESAKES, "07-01 23:00")
+    asked = channel.say("佐藤打った？")
+    assert asked.kind == "none"
+    assert "阪神の佐藤輝" in asked.text
+    assert "ロッテの佐藤" in asked.text
+    assert "3安打" in channel.say("ロッテの").text
+
+
+def test_the_channels_team_or_talk_tells_namesakes_apart():
+    assert "2安打" in Channel(NAMESAKES, "07-01 23:00", teams=["tigers"]).say("佐藤打った？").text
+    channel = Channel(NAMESAKES, "07-01 23:00")
+    channel.say("ロッテ大好き")
+    assert "3安打" in channel.say("佐藤打った？").text
+
+
+def test_why_quotes_no_chat():
+    assert "ひみつ" not in Channel().say("阪神のひみつの先発は誰？").why
