@@ -17,7 +17,10 @@ Typical = Callable[[str], float]
 _NAME_PART = re.compile("[ァ-ー]{2,}|[A-Z]+")
 _ACRONYM = re.compile("[A-Z]{1,4}|.")
 _SMALL_NUMBER = re.compile(r"(?<![A-Za-z\d])\d\d?(?!\d)")
-_MEETING = ("戦", "対", "vs", "VS")
+_VERSUS = ("対", "vs", "VS")
+_AFTER_TEAMS = (*_VERSUS, "戦", "代表", "と対戦", "との試合", "との対戦", "に移籍", "へ移籍", "に所属")
+_CASE = re.compile("[がはをに](?!よ)")
+_ONE_SCRIPT = re.compile("[ァ-ー]+|[一-鿿]+")
 
 
 def _recurring(texts: Texts, find: Callable[[Sentence], Iterable[str]], articles: int) -> Counter[str]:
@@ -27,15 +30,15 @@ def _recurring(texts: Texts, find: Callable[[Sentence], Iterable[str]], articles
 
 
 def _names(sentence: Sentence) -> Iterator[tuple[str, str, str]]:
-    """Each run of words that looks like the name of a body (浦和レッズ), with the words on either side."""
+    """Each run of words that looks like the name of a body (浦和レッズ), with the word before it and the text after."""
     words, i = sentence.words, 0
     while i < len(words):
         end = i
         while end < len(words) and _is_name_part(words[end]) and (end == i or words[end].start == words[end - 1].end):
             end += 1
         if any(word.subpos == "固有名詞" or word.detail == "unknown" for word in words[i:end]):
-            before, after = words[i - 1].surface if i else "", words[end].surface if end < len(words) else ""
-            yield before, sentence.text[words[i].start : words[end - 1].end], after
+            start, stop = words[i].start, words[end - 1].end
+            yield words[i - 1].surface if i else "", sentence.text[start:stop], sentence.text[stop:]
         i = max(end, i + 1)
 
 
@@ -44,39 +47,33 @@ def _is_name_part(word: Word) -> bool:
 
 
 def _opponents(sentence: Sentence) -> Iterator[str]:
-    """Names in the places where teams stand: X戦, X対Y, Xと対戦, and the subject beside a score."""
+    """Names in the places where teams stand: X戦, X対Y, X代表, and the subject or object beside a score."""
     scored = any(entity.kind == "score" for entity in sentence.entities)
-    for before, name, after in _names(sentence):
-        rest = sentence.text.partition(name)[2]
-        if (
-            after in _MEETING
-            or before in _MEETING[1:]
-            or rest.startswith(("と対戦", "との試合", "との対戦", "に移籍", "へ移籍", "に所属"))
-        ) or (
-            scored
-            and after in ("が", "は", "を", "に")
-            and not any(e.kind == "person" and e.text == name for e in sentence.entities)
-        ):
+    people = set(_people(sentence))
+    for before, name, rest in _names(sentence):
+        beside_score = scored and _CASE.match(rest) and name not in people
+        if beside_score or before in _VERSUS or rest.startswith(_AFTER_TEAMS):
             yield name
 
 
 def find_teams(texts: Texts) -> tuple[Team, ...]:
     """Names that often stand as an opponent. Outlets and competitions are named as often, but seldom so."""
     named = _recurring(texts, lambda sentence: (name for _, name, _ in _names(sentence)), 2)
-    opposed = _recurring(texts, _opponents, 2)
-    names = [name for name, count in opposed.items() if count >= named[name] / 5 and not _ACRONYM.fullmatch(name)]
-    full = {name: _full_name(name, named) for name in names}
-    teams = dict.fromkeys(full.values())
-    shorts = {name: full.get(name) or _full_name(name, named) for name in named if name not in teams}
-    return tuple(Team(team, team, tuple(short for short, name in shorts.items() if name == team)) for team in teams)
+    full = {name: _full_name(name, named) for name in named if not _ACRONYM.fullmatch(name)}
+    opposed = _recurring(texts, lambda sentence: (full[name] for name in _opponents(sentence) if name in full), 2)
+    teams = [name for name, count in opposed.items() if count >= named[name] / 8]
+    # サッカー日本 is only 日本 with a word before it.
+    teams = [team for team in teams if not any(team.endswith(t) and named[t] > 3 * named[team] for t in teams)]
+    return tuple(Team(team, team, tuple(short for short in full if full[short] == team != short)) for team in teams)
 
 
 def _full_name(name: str, named: Counter[str]) -> str:
     """浦和 is 浦和レッズ, but 大阪 has two clubs and 日本 is far commoner than any name that holds it."""
     longer = [other for other in named if other != name and name in (other[: len(name)], other[-len(name) :])]
-    if not longer or len(name) < 2 or named[longer[0]] < named[name] / 2:
+    if not longer or len(name) < 2 or not _ONE_SCRIPT.fullmatch(name) or named[longer[0]] < named[name] / 3:
         return name
-    return longer[0] if len(longer) == 1 or named[longer[0]] >= 2 * named[longer[1]] else name
+    rivals = [other for other in longer if longer[0] not in other]
+    return name if rivals and named[longer[0]] < 2 * named[rivals[0]] else longer[0]
 
 
 def _people(sentence: Sentence) -> Iterator[str]:

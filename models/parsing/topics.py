@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from models.parsing.arguments import Clause
+from models.parsing.arguments import TOPICS, Clause
 from models.parsing.chunks import Chunk
 from models.parsing.records import Argument, Word
 
@@ -22,8 +22,12 @@ class Topics:
 
     def note_subjects(self, text: str, subjects: Iterable[Chunk | None]) -> None:
         for subject in subjects:
-            if subject and subject.actor and subject.head.entity and not subject.depth:
+            if subject is None or not subject.actor or subject.depth or not _is_in_focus(subject):
+                continue
+            if subject.head.entity:
                 self._note(subject.actor, text[subject.start : subject.words[-1].end], subject.head)
+            elif subject.actor in self._latest:  # 打線 or 左腕 brings the last team or player back to mind.
+                self._latest[subject.actor] = self._latest.pop(subject.actor)
 
     def _note(self, actor: str, text: str, head: Word) -> None:
         self._latest.pop(actor, None)
@@ -34,6 +38,8 @@ class Topics:
         phrase, passive = clause.phrase, clause.ending.voice == "passive"
         if clause.filler("ガ") or phrase.depth or not clause.valency.agentive or (passive and not clause.doer):
             return []
+        if phrase.form == "noun" and not (phrase.children or clause.doer):  # A lone noun is a heading.
+            return []
         newest = next(reversed(self._latest.values()), None)
         subject = self._latest.get(clause.doer) if clause.doer and not passive else newest
         if subject is None or any(slot.filler.head.surface == subject.head for slot in clause.slots):
@@ -41,3 +47,8 @@ class Topics:
         if clause.ending.voice == "active":
             return [subject]
         return [replace(subject, case="使役" if not passive else "カラ" if clause.filler("ヲ") else "ヲ")]
+
+
+def _is_in_focus(subject: Chunk) -> bool:
+    """In 8勝を挙げた北山に並んだ, 北山 is the subject of a clause but not what the text is about."""
+    return subject.marker == "が" or subject.marker in TOPICS or subject.form is not None
