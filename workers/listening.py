@@ -2,18 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import aiohttp
 from msgspec.structs import replace
 from redis import Redis
 
-from knowledge.domain.pack import load_pack
+from knowledge.domain.pack import Pack, load_pack
 from knowledge.errors import GaiyaError
-from knowledge.hearing.ear import Ear
-from knowledge.hearing.expectation import Clippings, expected_names, newest_in
+from knowledge.hearing.expectation import Clippings, Expected, expect, newest_in
 from knowledge.index import NewsIndex
 from models.speech.records import Cause, Transcriber, UnheardError
 from workers.dialogue.threads import interests_of
@@ -23,6 +24,9 @@ from workers.store.feeds import FeedStore
 from workers.store.history import History, exchanges
 from workers.store.news import NewsLog
 from workers.store.turns import TurnQueue
+
+if TYPE_CHECKING:  # This module must import without the voice extra, to be able to say that it is missing.
+    from knowledge.hearing.ear import Ear
 
 log = logging.getLogger(__name__)
 
@@ -44,10 +48,23 @@ EXCUSES: dict[Cause, str] = {
 def load_transcriber(settings: Settings, device: str) -> Transcriber:
     if settings.voice_model == "off":
         raise GaiyaError("Voice is off; set GAIYA_VOICE_MODEL to a Whisper model, or unset it.")
-    try:
+    with _needing_the_extra():
         from models.speech.whisper import Whisper
 
         return Whisper.load(settings.voice_model, settings.data_dir / "voice", device)
+
+
+def _load_ear(pack: Pack) -> "Ear":
+    with _needing_the_extra():
+        from knowledge.hearing.ear import Ear
+
+    return Ear(pack)
+
+
+@contextmanager
+def _needing_the_extra() -> Iterator[None]:
+    try:
+        yield
     except ImportError as error:
         raise GaiyaError(f"Voice needs {error.name}; install it with `pip install -e '.[voice]'`.") from None
 
@@ -85,7 +102,7 @@ class Listener:
         fetch: Callable[[str], bytes] = download,
     ) -> None:
         self._transcriber, self._fetch = transcriber or load_transcriber(settings, device), fetch
-        self._ear = Ear(load_pack(settings.domain, settings.domain_extra))
+        self._ear = _load_ear(load_pack(settings.domain, settings.domain_extra))
         self._turns, self._history, self._feeds = TurnQueue(redis), History(redis), FeedStore(redis)
         self._news, self._clippings = NewsLog(redis), Clippings()
         self.catch_up()
@@ -99,9 +116,9 @@ class Listener:
         if turn is None or turn.audio_url is None or turn.utterance.text:  # Too late, deleted, or heard already.
             return
         self.catch_up()
-        names = self._names(turn)
+        expected = self._expected(turn)
         try:
-            text = self._ear.hear(self._transcriber.listen(self._fetch(turn.audio_url), MAX_AUDIO_SECONDS), names)
+            text = self._ear.hear(self._transcriber.listen(self._fetch(turn.audio_url), MAX_AUDIO_SECONDS), expected)
         except UnheardError as error:
             self._turns.finish({turn_id: Result.apology("unheard", EXCUSES[error.cause])})
         except Exception:  # Caught here, because RQ would store a traceback that may quote what was said.
@@ -110,10 +127,10 @@ class Listener:
         else:
             self._turns.heard(replace(turn, utterance=replace(turn.utterance, text=text[:MAX_TEXT_CHARS])))
 
-    def _names(self, turn: Turn) -> dict[str, float]:
+    def _expected(self, turn: Turn) -> Expected:
         history, at = exchanges(self._history.entries(turn.place.channel)), turn.utterance.at
         interests = interests_of(history, turn.settings.teams, at)
-        return expected_names(self._clippings.newest(self._feeds.visible(turn.place.server), at), interests, at)
+        return expect(self._clippings.newest(self._feeds.visible(turn.place.server), at), interests, at)
 
 
 def hear_file(path: Path, settings: Settings, index: NewsIndex, feeds: frozenset[str] | None, at: datetime) -> str:
@@ -126,7 +143,7 @@ def hear_file(path: Path, settings: Settings, index: NewsIndex, feeds: frozenset
         if len(audio) > MAX_AUDIO_BYTES:
             raise UnheardError("too_large")
         speech = load_transcriber(settings, choose_device(settings.device)).listen(audio, MAX_AUDIO_SECONDS)
-        return Ear(index.pack).hear(speech, expected_names(newest_in(index, feeds, at), interests_of((), (), at), at))
+        return _load_ear(index.pack).hear(speech, expect(newest_in(index, feeds, at), interests_of((), (), at), at))
     except UnheardError as error:
         limits = f" The limits are {_LIMITS}." if error.cause in ("too_large", "too_long") else ""
         raise GaiyaError(f"{path}: {error}{limits}") from None

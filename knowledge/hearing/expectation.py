@@ -1,5 +1,7 @@
 """Whom and what a question is likely to name, going by the recent news and the channel's talk."""
 
+import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -18,8 +20,11 @@ from models.parsing.words import tag
 from models.tokens import normalise
 
 STORIES = 150  # How many of the newest stories are weighed.
-_HALF_LIFE = timedelta(days=1)
+_FADING = timedelta(days=1)
 _IN_HEADLINE = 3
+_IN_FULL = 0.1  # How often a fan says the whole name, against the surname alone.
+_MOST_WORDS = 1500
+_NOUN = re.compile("[一-鿿々ァ-ヶー]{2,12}|[A-Z]{2,4}")
 _TOPIC_WEIGHT = 4
 
 
@@ -30,6 +35,19 @@ class Clipping(NamedTuple):
     id: str
     title: str
     packed: bytes
+
+
+class Expected(NamedTuple):
+    """People's names and other nouns, each with its weight, heaviest first."""
+
+    people: dict[str, float]
+    words: dict[str, float]
+
+
+class _Gist(NamedTuple):
+    people: dict[str, float]
+    words: dict[str, float]
+    topic: Account  # With only the teams and people, which is all that interests are matched with.
 
 
 class Clippings:
@@ -60,23 +78,32 @@ def newest_in(index: NewsIndex, feeds: frozenset[str] | None, at: datetime) -> l
     return sorted((Clipping(entry.published, entry.id, entry.title, entry.packed) for entry in entries), reverse=True)
 
 
-def expected_names(clippings: Iterable[Clipping], interests: Interests, at: datetime) -> dict[str, float]:
-    """Each name in the stories with its weight, heaviest first."""
-    weights: dict[str, float] = defaultdict(float)
+def expect(clippings: Iterable[Clipping], interests: Interests, at: datetime) -> Expected:
+    """A story's names and words count for more the newer it is, and the nearer to the channel's interests."""
+    people: dict[str, float] = defaultdict(float)
+    words: dict[str, float] = defaultdict(float)
     for clipping in clippings:
-        names, account = _names(clipping)
-        weight = (1 + _TOPIC_WEIGHT * interests.in_story(account)) / (1 + (at - clipping.published) / _HALF_LIFE) ** 2
-        for name, count in names.items():
-            weights[name] += weight * count**0.5
-    return dict(sorted(weights.items(), key=lambda pair: -pair[1]))
+        gist = _gist(clipping)
+        weight = (1 + _TOPIC_WEIGHT * interests.in_story(gist.topic)) / (1 + (at - clipping.published) / _FADING) ** 2
+        for weights, counts in ((people, gist.people), (words, gist.words)):
+            for word, count in counts.items():
+                weights[word] += weight * count
+    return Expected(_heaviest(people), _heaviest(words))
 
 
-@lru_cache(maxsize=4096)
-def _names(clipping: Clipping) -> tuple[Counter[str], Account]:
-    """How often a story names each name, and as much of its account as tells its topic."""
+def _heaviest(weights: dict[str, float]) -> dict[str, float]:
+    return {word: weights[word] for word in nlargest(_MOST_WORDS, weights, key=weights.__getitem__)}
+
+
+@lru_cache(maxsize=8 * STORIES)
+def _gist(clipping: Clipping) -> _Gist:
     account, title = unpack(clipping.packed), plain_kanji(normalise(clipping.title))
-    names = Counter(account.people[part.person].surname for fact in account.facts for part in fact.parts)
-    names.update(person.surname for person in account.people)
-    names.update(word.surface for word in tag(title) if word.subpos == "固有名詞")
-    names.update({name: _IN_HEADLINE for name in names if name in title})
-    return names, replace(account, facts=(), terms={})
+    deeds = Counter(part.person for fact in account.facts for part in fact.parts)
+    people: dict[str, float] = {}
+    for index, person in enumerate(account.people):
+        weight = math.sqrt(1 + deeds[index] + _IN_HEADLINE * (person.surname in title))
+        people |= {plain_kanji(person.full_name): weight * _IN_FULL, person.surname: weight}
+    nouns = {word.surface: _IN_HEADLINE for word in tag(title) if word.pos == "名詞"}
+    words = {word: math.sqrt(len(facts)) for word, facts in account.terms.items()} | nouns
+    words = {word: weight for word, weight in words.items() if _NOUN.fullmatch(word) and word not in people}
+    return _Gist(people, words, replace(account, facts=(), terms={}))

@@ -17,6 +17,7 @@ Beam = tuple[Sequence[int], float]  # Tokens, and their log probability.
 
 class Engine(Protocol):
     folder: Path
+    takes_short_windows: bool
 
     def encode(self, features: Samples) -> Any:
         """Run the encoder on a log-Mel spectrogram of shape (1, bands, frames)."""
@@ -26,6 +27,8 @@ class Engine(Protocol):
 
 
 class QuantisedEngine:
+    takes_short_windows = True
+
     def __init__(self, folder: Path, threads: int) -> None:
         import ctranslate2
 
@@ -46,6 +49,8 @@ class QuantisedEngine:
 
 
 class TorchEngine:
+    takes_short_windows = False
+
     def __init__(self, folder: Path, device: str) -> None:
         import torch
         from transformers import WhisperForConditionalGeneration

@@ -17,7 +17,8 @@ from models.speech.audio import RATE, Samples, decode, spoken_part
 from models.speech.engines import Engine, QuantisedEngine, TorchEngine
 from models.speech.records import Guess, Hint, Speech
 
-_WINDOW = 30 * RATE
+# Whisper learned on windows of 30 s. One of 20 s hears a short question as well, in 60% of the time.
+_SHORT_WINDOW, _WINDOW = 20 * RATE, 30 * RATE
 _TASK = ("<|startoftranscript|>", "<|ja|>", "<|transcribe|>", "<|notimestamps|>")
 _HALF_CONTEXT = 220  # The decoder's 448 positions hold a hint, the task and a transcript.
 _TOKENS_PER_SECOND = 12  # Faster than anyone speaks. Only a transcript that repeats itself gets there.
@@ -45,11 +46,13 @@ class Whisper:
 
     def listen(self, audio: bytes, seconds: float) -> Speech:
         samples = spoken_part(decode(audio, seconds))[:_WINDOW]
-        most = min(_HALF_CONTEXT, _TOKENS_PER_SECOND * (1 + len(samples) // RATE))
+        most = min(_HALF_CONTEXT, _TOKENS_PER_SECOND * (2 + len(samples) // RATE))
         return partial(self._transcribe, self._encode(samples), most)
 
     def _encode(self, samples: Samples) -> Any:
-        features = self._spectrogram(np.pad(samples, (0, _WINDOW - len(samples))), padding=0)
+        is_short = self._engine.takes_short_windows and len(samples) <= _SHORT_WINDOW // 2
+        window = _SHORT_WINDOW if is_short else _WINDOW
+        features = self._spectrogram(np.pad(samples, (0, window - len(samples))), padding=0)
         return self._engine.encode(np.ascontiguousarray(features[None]))
 
     def _transcribe(self, encoded: Any, most: int, hint: Hint) -> list[Guess]:

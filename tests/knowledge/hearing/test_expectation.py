@@ -1,0 +1,52 @@
+from datetime import timedelta
+
+import pytest
+from msgspec.structs import replace
+
+from knowledge.articles import Article
+from knowledge.domain.pack import load_pack
+from knowledge.hearing.expectation import STORIES, Clippings, expect, newest_in
+from knowledge.index import NewsIndex
+from knowledge.stories import Reader
+from knowledge.topics import Interests
+from tests.fakes import NOW
+
+PACK = load_pack("npb")
+
+
+def story(name, team, days_ago=0, feed="f"):
+    body = f"{team}は六回に{name}がソロを放ち、1―0で西武を下した。"
+    article = Article(name, f"{team}が零封", body, NOW - timedelta(days_ago))
+    return Reader(PACK).read(article, feed=feed, announce=False)
+
+
+def people(stories, interests=None):
+    clippings = Clippings()
+    for each in stories:
+        clippings.add(each)
+    return [*expect(clippings.newest(frozenset("f"), NOW), interests or Interests([], (), NOW), NOW).people]
+
+
+def test_todays_names_come_before_last_weeks():
+    assert people([story("栗原", "ソフトバンク", 7), story("森下", "阪神")])[0] == "森下"
+
+
+@pytest.mark.parametrize(("team", "first"), [("tigers", "森下"), ("hawks", "栗原")])
+def test_the_channels_talk_raises_its_teams_names(team, first):
+    talk = Interests([(NOW, [(team, "")])], (), NOW)
+    assert people([story("栗原", "ソフトバンク"), story("森下", "阪神")], talk)[0] == first
+
+
+def test_later_stories_and_other_feeds_give_no_names():
+    assert people([story("栗原", "ソフトバンク", -1), story("森下", "阪神", feed="g")]) == []
+
+
+def test_clippings_keep_what_the_whole_index_would_give_and_no_more():
+    clippings, index, first = Clippings(), NewsIndex(PACK), story("森下", "阪神")
+    for hours in [*range(0, 2 * STORIES, 2), *range(1, 2 * STORIES, 2)]:
+        each = replace(first, article=replace(first.article, id=str(hours), published=NOW - timedelta(hours=hours)))
+        clippings.add(each)
+        index.add(each)
+    assert clippings.newest(frozenset("f"), NOW) == newest_in(index, None, NOW)
+    clippings.remove("f", "0")
+    assert [clipping.id for clipping in clippings.newest(frozenset("f"), NOW)] == [*map(str, range(1, STORIES))]
