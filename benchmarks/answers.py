@@ -16,7 +16,7 @@ from workers.dialogue.policy import Dialogue
 from workers.dialogue.records import Reply
 
 _ROUNDS = Path(__file__).parent / "data" / "answers"
-_STAGES = ("exact", "game", "partial", "words")  # As `Reply.why` begins.
+_STAGES = ("exact", "game", "partial", "words")
 _THRESHOLDS = [step / 4 for step in range(41)]
 
 
@@ -110,5 +110,4 @@ def _print_stages(trials: Sequence[Trial]) -> None:
 
 
 def _stage(reply: Reply) -> str:
-    stage = reply.why.partition(":")[0]
-    return "" if reply.kind != "answer" else stage if stage in _STAGES else "partial"
+    return "" if reply.kind != "answer" else reply.stage or "partial"

@@ -8,6 +8,7 @@ from knowledge.reading.records import Account
 
 Topic = tuple[str, str]  # A team's id and a role. The role is empty for the team as a whole.
 
+ANY_PLAYER = "player"  # The role of a player whose class is not known.
 _HALF_LIFE = timedelta(hours=12)
 _FADING_PER_TURN = 0.85
 _FOLLOWED = 1.0  # Following a team counts as much as having just asked about it.
@@ -28,6 +29,10 @@ class Interests:
 
     def in_team(self, team: str) -> float:
         return sum(weight for (other, _), weight in self._weights.items() if other == team)
+
+    def was_named(self, team: str) -> bool:
+        """Whether somebody spoke of the team itself, which the channel does not follow anyway."""
+        return (team, "") in self._weights and team not in self._followed
 
     def in_class(self, team: str, role: str) -> float:
         """Talk of a team's pitchers is talk of the team, and counts again for its pitchers."""

@@ -16,17 +16,24 @@ def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_p
 
     `is_past` is the tense of a clause that shows none. `completions` supply the verb that a report leaves out.
     """
-    words = _without_joints(_without_asides(words))
+    whole = _without_asides(words)
+    words = _without_joints(whole)
     if not words:
         return None
     last = words[-1]
     if last.pos in _INFLECTED:
-        return _inflected(
-            words, is_past=(is_past and not last.form.startswith(("終止", "連体"))) or _was_joined(words, is_past)
-        )
+        is_plain = last.form.startswith(("終止", "連体")) and last.lemma != "ず"
+        return _inflected(words, is_past=is_past and (not is_plain or (len(words) < len(whole) and _is_act(last))))
     text = "".join(word.surface for word in words[-4:])
     if suffix := max((suffix for suffix in completions if text.endswith(suffix)), key=len, default=None):
-        has_object = next((w.surface == "を" for w in reversed(words) if w.surface == "を" or w.pos == "動詞"), False)
+        has_object = next(
+            (
+                w.surface == "を"
+                for w in reversed(words)
+                if w.surface == "を" or w.pos == "動詞" or w.subpos == "接続助詞"
+            ),
+            False,
+        )
         if not (has_object and completions[suffix].startswith("を")):
             return last.end, completions[suffix]
     if last.pos not in ("名詞", "接尾辞", "形状詞") and last.surface not in ("だけ", "のみ", "ずつ"):
@@ -41,14 +48,9 @@ def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_p
     return last.end, ("しました" if is_past else "します") if takes_suru else ("でした" if is_past else "です")
 
 
-def _was_joined(words: Sequence[Word], is_past: bool) -> bool:
-    """Reports tell the past in the plain present (打つと, 振るわず); only a state or a plan is really present."""
-    last = words[-1]
-    return (
-        is_past
-        and last.pos != "形容詞"
-        and last.base not in ("いる", "ある", "だ", "ない", "いう", "なる", "です", "ます")
-    )
+def _is_act(word: Word) -> bool:
+    """Before と or が, a report tells a past act in the plain present: 先制すると. A state is really present."""
+    return word.pos != "形容詞" and word.base not in ("いる", "ある", "だ", "ない", "いう", "です", "ます")
 
 
 def _without_asides(words: Sequence[Word]) -> list[Word]:

@@ -49,6 +49,7 @@ class Marker:
         self._patterns: dict[str, re.Pattern[str]] = {}
         self._plain = lru_cache(_REMEMBERED)(self._plain_term)
         self._parts = lru_cache(_REMEMBERED)(self._name_parts)
+        self.sounds = lru_cache(_REMEMBERED)(_sounds)
         self._surnames = lru_cache(_REMEMBERED)(self._surname)
 
     def mark(self, start: int, end: int, terms: tuple[str, ...], *, negated: bool = False) -> Mark:
@@ -151,7 +152,7 @@ class Marker:
             if end >= best and (ends is None or end in ends or (end > word.end and end - start > 2)):
                 labels = self.vocabulary.labels[self._phrases[first][found.lastindex - 1]]
                 best, terms = end, labels if end > best or labels == terms else tuple(dict.fromkeys(terms + labels))
-            if not letter.isdigit() and end > start + 1:
+            if letter in _NUMERALS[10:-1] and end > start + 1:
                 break  # 四球 is a word, and not four pitches.
         # A phrase may begin with a name, as 沢村賞 does, but a name alone is no phrase.
         return best, () if best <= word.end and word.entity and word.entity.kind in ("person", "team") else terms
@@ -163,3 +164,11 @@ class Marker:
         rests = (re.escape(phrase[1:]).replace(r"\#", number) + "()" for phrase in self._phrases[first])
         self._patterns[first] = re.compile(f"{number if first == '#' else re.escape(first)}(?:{'|'.join(rests)})")
         return self._patterns[first]
+
+
+def _sounds(name: str) -> tuple[str, ...]:
+    """A name read aloud and clipped: ノムケン for 野村謙二郎. UniDic's lemma of a name is its reading."""
+    parts = [token.lemma for token in tokenise(name)]
+    if len(parts) != 2 or not re.fullmatch("[ァ-ヶ]+", "".join(parts)) or parts[0] in name:
+        return ()
+    return "".join(parts), parts[0][:2] + parts[1][:2]

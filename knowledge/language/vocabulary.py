@@ -18,6 +18,7 @@ from knowledge.domain.pack import Pack
 from knowledge.errors import GaiyaError
 from models.tokens import normalise
 
+_UNMARKED_CUES = ("someone", "not_the_day")  # Looked for at one place only, so they hide no other word.
 _COMMON_WORDS = Path(__file__).with_name("words.toml")
 
 
@@ -122,7 +123,7 @@ class Vocabulary:
     def _learn(self, file: _Tables) -> None:
         for name, words in file.cues.items():
             self.cues[name] += tuple(words.split())
-            self._label(words, f"?{name}")
+            self._label("" if name in _UNMARKED_CUES else words, f"?{name}")
         for name, concept in file.concepts.items():
             self.concepts[f"={name}"] = _joined(self.concepts.get(f"={name}"), concept)
             self._label(concept.words, f"={name}")

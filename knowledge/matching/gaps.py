@@ -9,7 +9,7 @@ from knowledge.questions.records import Name, Question
 from knowledge.reading.records import Account, Fact, Part, Person, is_same_name
 
 _INNING = re.compile(f"(?<!第)({NUMBER})回")
-_FILLERS = {"where": ("=place",), "when": ("?date",), "why": ("=reason", "=quote")}
+_FILLERS = {"where": ("=place",), "when": ("?date",), "why": ("=reason", "=quote", "=injury", "=illness", "=scandal")}
 
 
 def is_named(person: Person, name: Name) -> bool:
@@ -32,10 +32,8 @@ class Gap:
         of_player = any(
             vocabulary.concepts[n.terms[0]].gap == "who" for n in question.needs if n.terms[0] in vocabulary.concepts
         )
-        self._is_of_team = (
-            bool(question.side) and of_play and not of_player and not question.names and not question.is_long
-        )
-        self._wants_quote = question.gap in ("what", "") and "=quote" in question.concepts and not question.is_long
+        self._is_of_team = bool(question.side) and of_play and not of_player and not question.names
+        self._wants_quote = question.gap in ("what", "") and "=quote" in question.concepts
         has_outcome = not question.concepts.isdisjoint(("=win", "=lose")) and re.search("どこ[にと]", question.text)
         self.wants_rival = (
             question.gap == "which"
@@ -61,11 +59,14 @@ class Gap:
         cover, source = nearest(account.facts, index, self.facts)
         if cover >= (HERE if self.wants_rival else PASSAGE if self._wants_quote else SENTENCE):
             return source
+        following = [other for other in self.facts if account.facts[other].sentence == fact.sentence + 1 > 1]
+        if following and question.gap == "why" and question.point and account.has(index, question.point.terms[0]):
+            return following[0]  # A report gives the news first, and its cause next.
         # The day of a play or of a lead is the article's own, and a game report is all reasons.
         is_implied = (
             question.gap == "when" and "past" in question.cues and (self._about_play or fact.sentence <= 1)
         ) or (question.gap == "why" and account.is_play)
-        return index if is_implied or (question.is_long and question.gap in ("which", "why")) else None
+        return index if is_implied else None
 
     def can_be_who(self, part: Part, fact: Fact) -> bool:
         """Whether this person could be the 誰 of the question: on the right side, and in the right role."""
@@ -82,6 +83,8 @@ class Gap:
             and len(self._account.teams) == 2
             and ((person.team or fact.team) == question.side) == is_rival
         ):
+            return False
+        if "someone_else" in question.cues and named and person.team != named[0].team:
             return False
         is_duel = bool(named) and {question.names[0].stance, question.gap_stance} == {"did", "underwent"}
         if is_duel and person.team and person.team == named[0].team:

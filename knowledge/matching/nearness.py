@@ -1,12 +1,28 @@
-"""How much a term counts for a fact when it stands in another fact of the story."""
+"""Where a story has a question's need, and how much that counts for a fact some way off."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from knowledge.reading.records import Fact
+from knowledge.questions.records import Need
+from knowledge.reading.records import Account, Fact
 
 HERE, PASSAGE, SENTENCE, LEAD, ELSEWHERE = 1.0, 0.92, 0.8, 0.55, 0.4
 BEFORE = 0.7  # The sentence before. What a report has named stays in mind, and fades with each sentence after.
 _FADING = 0.06
+_KANJI_WORD = re.compile("[一-龥]{2,4}")
+
+
+def holders_of(need: Need, terms: Iterable[str], account: Account) -> list[int]:
+    """The facts with one of the terms. A word cut differently is found in the text, as is 駒苫 in 駒大苫小牧."""
+    holders = account.facts_with(terms)
+    if need.terms[0][0] == "=" or not need.literal:
+        return holders
+    word, texts = need.literal[0], [fact.text for fact in account.facts]
+    found = sorted({*holders, *(index for index, text in enumerate(texts) if word in text)})
+    if found or not _KANJI_WORD.fullmatch(word):
+        return found
+    spread = re.compile(("[一-龥]{0,3}" if need.kind == "name" else "[ぁ-ん]?").join(word))
+    return [index for index, text in enumerate(texts) if spread.search(text)]
 
 
 def nearest(facts: Sequence[Fact], index: int, holders: Iterable[int]) -> tuple[float, int]:

@@ -1,19 +1,17 @@
 """How well each fact of one story meets a question's needs."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from knowledge.index import Entry
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.gaps import Gap, is_named
-from knowledge.matching.nearness import BEFORE, HERE, LEAD, PASSAGE, SENTENCE, nearest
+from knowledge.matching.nearness import BEFORE, HERE, LEAD, PASSAGE, SENTENCE, holders_of, nearest
 from knowledge.matching.ranking import matched_patterns, merit
 from knowledge.questions.records import Need, Question
 from knowledge.reading.records import Fact, Person
 
 _INDIRECT = 0.85  # What is left of a need's cover when the fact only hints at it or rules it out.
-_KANJI_WORD = re.compile("[一-龥]{2,4}")
 _OUTCOMES = ("=win", "=lose", "=draw")
 _NAME_WEIGHT = 1.0
 _GIVEN_WEIGHT = 0.4  # Of the team and the kind of number asked for, which every candidate has.
@@ -35,6 +33,8 @@ class Match:
     score: float = 1.0
     missing: tuple[Need, ...] = ()
     is_exact: bool = False
+    filler: int | None = None  # The fact that has what the question word asks for.
+    is_who: bool = False  # Whether the person is what it asks for.
 
     @property
     def is_in_body(self) -> bool:
@@ -54,15 +54,14 @@ class Scorer:
     def __init__(self, question: Question, weights: Mapping[Need, float], entry: Entry, vocabulary: Vocabulary) -> None:
         self._question, self._weights, self._entry, self._vocabulary = question, weights, entry, vocabulary
         self._account = account = entry.account
-        self._is_long = question.is_long
         plays = [need for need in question.needs if vocabulary.is_a(need.terms[0], "=play")]
-        self._plays = [need for need in plays if need.kind == "concept" and not self._is_long]
-        self._outcomes = [need for need in question.needs if need.terms[0] in _OUTCOMES and not self._is_long]
-        self._about_play = bool(plays) and not self._is_long
+        self._plays = [need for need in plays if need.kind == "concept"]
+        self._outcomes = [need for need in question.needs if need.terms[0] in _OUTCOMES]
+        self._about_play = bool(plays or (question.names and question.gap_stance == "underwent"))
         self._accepted = {need: self._accepted_terms(need) for need in question.needs}
-        self._holders = {need: self._holders_of(need) for need in question.needs}
+        self._holders = {need: holders_of(need, self._accepted[need], account) for need in question.needs}
         self._gap = Gap(question, account, vocabulary, about_play=self._about_play)
-        self._given = 0.0 if self._is_long else _GIVEN_WEIGHT * (bool(question.teams) + bool(question.counts))
+        self._given = _GIVEN_WEIGHT * (bool(question.teams) + bool(question.counts))
         self._total = sum(weights.values()) + _NAME_WEIGHT * len(question.names) + self._given
 
     @property
@@ -91,7 +90,7 @@ class Scorer:
         is_mere_word = name.surname in account.terms and all(
             person.surname != name.surname for person in account.people
         )
-        return [None] if self._is_long or (is_mere_word and name.full_name == name.surname) else []
+        return [None] if (is_mere_word and name.full_name == name.surname) else []
 
     def _candidates(self) -> list[int]:
         question, facts = self._question, self._account.facts
@@ -104,13 +103,25 @@ class Scorer:
             self._gap.facts if question.gap in ("amount", "when") or self._gap.wants_rival or not indices else ()
         )
         indices.update(() if question.firm_needs else range(min(3, len(facts))))
-        return [index for index in sorted(indices) or range(min(3, len(facts))) if self._is_timely(facts[index])]
+        return [
+            index
+            for index in sorted(indices) or range(min(3, len(facts)))
+            if self._is_timely(facts[index]) and self._has_teams(index)
+        ]
+
+    def _has_teams(self, index: int) -> bool:
+        """A team that the story is not about must be named in the sentence itself."""
+        account = self._account
+        others = (team for team in self._question.teams if team not in account.teams)
+        return all(nearest(account.facts, index, account.terms.get(f"@{team}", ()))[0] >= SENTENCE for team in others)
 
     def _is_timely(self, fact: Fact) -> bool:
         """News that is no game report belongs to the day of its publication too."""
         question, account = self._question, self._account
+        if question.day and fact.day != account.day and fact.is_planned and "past" in question.cues:
+            return False
         if question.day is None or fact.day == question.day:
-            return fact.is_planned or "upcoming" not in question.cues or self._is_long
+            return fact.is_planned or "upcoming" not in question.cues
         is_own_day = fact.day == account.day and not account.is_play and not self._about_play
         return is_own_day and question.day == self._entry.day_published
 
@@ -137,12 +148,11 @@ class Scorer:
             return None
         covers = {need: self._cover(need, index, doer) for need in question.needs}
         is_duel = named is not None and named == doer and question.gap == "who"
-        if not self._is_long and not self._is_to_the_point(covers, is_duel=is_duel):
+        if not self._is_to_the_point(covers, is_duel=is_duel):
             return None
         others = sum(nearest(account.facts, index, account.terms.get(n.surname, ()))[0] for n in question.names[1:])
         met = sum(self._weights[need] * cover for need, (cover, _) in covers.items())
         coverage = (met + self._given + _NAME_WEIGHT * (name_cover + others)) / self._total if self._total else 1.0
-        distinct = self._distinctness(covers) if self._is_long else 0.0
         quoted = {source for need, (cover, source) in covers.items() if self._is_quoted(need, cover)}
         return Match(
             self._entry,
@@ -150,9 +160,11 @@ class Scorer:
             tuple(sorted({index, filler, *quoted})),
             None if about is None else account.people[about],
             coverage,
-            coverage + distinct + merit(question, account, index, about, about_play=self._about_play),
+            coverage + merit(question, account, index, about, about_play=self._about_play),
             tuple(need for need, (cover, _) in covers.items() if not cover),
             coverage >= PASSAGE and 0 in matched_patterns(question, account, index),
+            filler,
+            question.gap == "who",
         )
 
     def _is_to_the_point(self, covers: Mapping[Need, tuple[float, int]], *, is_duel: bool) -> bool:
@@ -171,16 +183,6 @@ class Scorer:
             least.setdefault(point, near)
         is_adrift = question.gap == "who" and not is_duel and max((c for c, _ in covers.values()), default=1) < near
         return not is_adrift and all(covers[need][0] >= cover for need, cover in least.items())
-
-    def _distinctness(self, covers: Mapping[Need, tuple[float, int]]) -> float:
-        """A word that few sentences of the story have tells best which of them a long question describes."""
-        facts, point = self._account.facts, self._question.point
-        shares = [
-            (1.5 if need == point else 1.0) / len({facts[index].sentence for index in self._holders[need]})
-            for need, (cover, _) in covers.items()
-            if cover >= SENTENCE * _INDIRECT and cover != BEFORE and need.kind != "soft"
-        ]
-        return 0.6 * sum(shares) / max(1, len(covers))
 
     def _is_quoted(self, need: Need, cover: float) -> bool:
         is_setting = cover == BEFORE and need.kind in ("name", "number") and not self._about_play
@@ -201,7 +203,7 @@ class Scorer:
         near, source = nearest(
             facts, index, (other for other in mentions if named is None or facts[other].part_of(named))
         )
-        if self._is_long or near == HERE:
+        if near == HERE:
             return near
         if question.gap == "who":
             have_met = about is not None and facts[source].part_of(about) is not None
@@ -215,7 +217,7 @@ class Scorer:
         if doer is not None and need in self._plays:
             holders = [other for other in holders if self._has_part(account.facts[other], doer, need)]
         cover, source = nearest(account.facts, index, holders)
-        if need.kind == "number" and cover < SENTENCE and self._about_play and account.has(index, need.terms[-1]):
+        if need.kind == "number" and cover < SENTENCE and self._plays and account.has(index, need.terms[-1]):
             return SENTENCE, index  # The same number with another unit: 4連発 is 4者連続.
         if need.kind == "number" and 0 < cover < SENTENCE and self._is_overruled(need, source, index):
             return 0.0, index
@@ -246,21 +248,13 @@ class Scorer:
 
     def _is_on_the_side(self, fact: Fact) -> bool:
         question = self._question
-        is_of_both = "suffers" in question.cues or "#extra_innings" in question.counts or self._is_long
+        is_of_both = "suffers" in question.cues or "#extra_innings" in question.counts
         is_sided = question.side and len(self._account.teams) == 2 and (self._about_play or question.counts)
         return is_of_both or not is_sided or fact.team == question.side
 
-    def _holders_of(self, need: Need) -> list[int]:
-        """A word that the report's analysis cut differently is still found in its text, as is 駒苫 in 駒大苫小牧."""
-        holders = self._account.facts_with(self._accepted[need])
-        if need.terms[0][0] == "=" or not need.literal:
-            return holders
-        word, texts = need.literal[0], [fact.text for fact in self._account.facts]
-        found = sorted({*holders, *(index for index, text in enumerate(texts) if word in text)})
-        if found or not _KANJI_WORD.fullmatch(word):
-            return found
-        spread = re.compile(("[一-龥]{0,3}" if need.kind == "name" else "[ぁ-ん]?").join(word))
-        return [index for index, text in enumerate(texts) if spread.search(text)]
+    def _is_nobodys(self, term: str) -> bool:
+        facts = [self._account.facts[index] for index in self._account.terms.get(term, ())]
+        return bool(facts) and not any(term in part.did for fact in facts for part in fact.parts)
 
     def _accepted_terms(self, need: Need) -> tuple[str, ...]:
         """A win is told by the other side's loss too, and yes or no is settled by what rules the thing out."""
@@ -269,5 +263,7 @@ class Scorer:
             return (term,)
         if term in _OUTCOMES:
             return (term, "=outcome", "=title", "=advance")
+        if question.gap == "who" and self._vocabulary.is_a(term, "=decisive") and self._is_nobodys(term):
+            return (term, "=decisive")  # A walk-off win, and someone who ended the game.
         is_yes_or_no = not question.gap and question.names
         return (term, f"~{term[1:]}", *((f"!{term[1:]}", *self._vocabulary.deniers(term)) if is_yes_or_no else ()))

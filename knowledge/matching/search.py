@@ -3,19 +3,22 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from knowledge.index import EVERY_STORY, Entry, Scope
 from knowledge.language.vocabulary import Vocabulary
+from knowledge.matching.descriptions import Description
 from knowledge.matching.scoring import Match, Scorer
 from knowledge.questions.records import Need, Question
 
+_OF_A_GAME = ("=play", "=outcome", "=crowd")
+_THESE_DAYS = timedelta(14)
 _SEASON = timedelta(220)
 _FOUND, _STORIES, _REPORTS = 30, 8, 3  # Stories found, those whose facts are scored, and the most of one event.
 _ANCHOR_WEIGHT = 3.0
 _WHOLE = 0.97
 _KIND_WEIGHTS = {"concept": 1.0, "name": 1.2, "number": 1.0, "noun": 1.0, "verb": 0.5, "soft": 0.3}
-_ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.5  # Coverage that makes a fact an answer.
+_ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.72  # Coverage that makes a fact an answer.
 _ENOUGH_WHEN_OLDER = 0.85  # A later story is about the same things, so this one had better leave no doubt.
 
 
@@ -34,10 +37,12 @@ class Search:
     def _scored(self, question: Question, within: Sequence[Entry]) -> tuple[list[Match], date]:
         """Every fact that bears on the question, and the day of the latest story that is about all of it."""
         weights = {need: self._weight(need) for need in question.needs}
+        if question.is_long:
+            return self._described(question, weights, within), date.min
         found: list[Match] = []
         latest = settled = date.min
         for entry in within or self._stories(question, weights):
-            if entry.day < settled and not question.is_long:
+            if entry.day < settled:
                 continue
             scorer = Scorer(question, weights, entry, self.vocabulary)
             matches = list(scorer.matches())
@@ -48,6 +53,11 @@ class Search:
         for match in found:
             match.score -= _staleness(question, latest, match)
         return sorted(found, key=lambda match: -match.score), latest
+
+    def _described(self, question: Question, weights: dict[Need, float], within: Sequence[Entry]) -> list[Match]:
+        entries = within or self._stories(question, weights)
+        found = (match for e in entries for match in Description(question, weights, e, self.vocabulary).matches())
+        return sorted(found, key=lambda match: -match.score)
 
     def _weight(self, need: Need) -> float:
         rarity = max(self.scope.rarity(term) for term in need.terms[:1])
@@ -70,8 +80,18 @@ class Search:
         terms |= {term: 0.5 for term in question.counts if term[0] != "?"}
         rarest = sorted((term for term in terms if self.scope.count(term)), key=self.scope.count)
         leads = [*anchors[:1], *rarest[: 3 if question.is_long or not anchors else 1]] if terms else [EVERY_STORY]
-        since = self.scope.at - _SEASON if "this_season" in question.cues and not question.is_long else None
-        return self.scope.search(list(dict.fromkeys(leads)), terms, _FOUND, day=question.day, since=since)
+        return self.scope.search(
+            list(dict.fromkeys(leads)), terms, _FOUND, day=question.day, since=self._horizon(question)
+        )
+
+    def _horizon(self, question: Question) -> datetime | None:
+        """How far back a question can mean. サヨナラ打ったの誰？ is about these days' games, and never an old one."""
+        is_of_game = [
+            any(self.vocabulary.is_a(need.terms[0], kind) for kind in _OF_A_GAME) for need in question.firm_needs
+        ]
+        if is_of_game and all(is_of_game) and not question.names and question.gap != "when":
+            return next((entry.published - _THESE_DAYS for entry in self.scope.newest(EVERY_STORY, 1)), None)
+        return self.scope.at - _SEASON if "this_season" in question.cues and not question.is_long else None
 
     def _fits(self, entry: Entry, question: Question) -> bool:
         if question.is_long or not question.teams:
@@ -95,12 +115,15 @@ def _staleness(question: Question, latest: date, match: Match) -> float:
     """The less a question describes what it wants, the more surely it means the latest."""
     days = max(0, (latest - match.entry.day).days)
     specifics = 1 if question.concepts & {"=win", "=lose", "=score", "=outcome"} else len(question.firm_needs)
-    return (0.01 if question.is_long else 0.3 / (1 + specifics**2 / 3)) * math.log2(1 + days)
+    return 0.3 / (1 + specifics**2 / 3) * math.log2(1 + days)
 
 
 def _is_answer(question: Question, match: Match, latest: date) -> bool:
     if question.is_long:
-        return match.coverage >= _ENOUGH_WHEN_LONG
+        # The last noun is often only the kind of answer wanted: どこの学校.
+        missing = [need for need in match.missing if need.kind != "soft" and need not in question.needs[-1:]]
+        is_of_others = any(need.kind in ("name", "number") for need in missing)
+        return match.coverage >= (_ENOUGH_WHEN_OLDER if is_of_others else _ENOUGH_WHEN_LONG)
     is_superseded = question.day is None and match.entry.day < latest
     enough = _ENOUGH_WHEN_OLDER if is_superseded else _ENOUGH
     return match.coverage >= enough and not _lacks_the_point(question, match)

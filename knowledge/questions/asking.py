@@ -15,6 +15,7 @@ _QUESTION_END = re.compile(
 )
 _PLAIN_PAST = re.compile(r"[っしんいけれめ][ただ][.。 ]*$")
 _PAST = re.compile(r"[ただ](?:ん|の|っけ|か|[?。]|$)")
+_ASKED_OF = re.compile(r".*[たるの](.{1,14}?)(?:の名前)?は[?。]*", re.S)
 _UNIT = re.compile(r"何([^\W\dぁ-ん])")
 
 
@@ -39,6 +40,7 @@ def gap_of(
     wants_any_amount = any("?amount" in mark.terms and text[mark.start] not in "0123456789一二三" for mark in marks)
     is_amount = wants_any_amount or (bool(units) and cues.isdisjoint(("when", "which", "who")))
     stated = next((gap for gap in _GAPS if (is_amount if gap == "amount" else gap in cues)), "")
+    stated = stated or _by_last_noun(text, cues, needs, vocabulary)
     gap = _settled(stated, _implied(needs, cues, vocabulary), cues)
     if gap != "amount":
         return gap, ()
@@ -47,6 +49,16 @@ def gap_of(
         return gap, units
     usual = (term for term, concept in vocabulary.concepts.items() if f"?unit:{concept.units}" in units)
     return gap, (*(f"#{term[1:]}" for term in [*countable] or usual), *units)
+
+
+def _by_last_noun(text: str, cues: set[str], needs: Sequence[Need], vocabulary: Vocabulary) -> str:
+    """殿堂入りした人物は？ asks who, and 球場の名前は？ which."""
+    asked = _ASKED_OF.fullmatch(text)
+    if asked and asked[1].endswith(vocabulary.cues["someone"]):
+        return "who"
+    if "name_of" not in cues:
+        return ""
+    return "who" if _implied(needs, cues, vocabulary) == "who" else "which"
 
 
 def _implied(needs: Sequence[Need], cues: set[str], vocabulary: Vocabulary) -> str:

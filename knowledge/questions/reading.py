@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from knowledge.domain.analyser import Analyser
 from knowledge.domain.spelling import plain_kanji
 from knowledge.index import Scope
-from knowledge.language.days import day_in_question
+from knowledge.language.days import NamedDay, day_in_question
 from knowledge.language.marks import Mark, Marker
 from knowledge.questions.asking import gap_of, manner_of
 from knowledge.questions.names import with_known_names
@@ -19,10 +19,11 @@ from models.parsing.records import Sentence
 from models.tokens import normalise
 
 MAX_CHARS = 300
-_LONG_CHARS, _LONG_ITEMS = 24, 5
+_LONG_CHARS, _LONG_ITEMS = 24, 4
 _DECORATION = re.compile(
     r"https?://\S+|<[@#:a][^>]*>|[^\w\s、。,.?!・/()「」&%+-]|(?<![A-Za-z])[wW]+(?![A-Za-z])|\(笑\)"
 )
+_BOOKISH_END = re.compile("(?<=は)(誰|どこ|何|いつ)か(?=[。?]|$)")  # Anywhere else, 誰か is somebody.
 _REMARK = re.compile(r"[^、。!\s]*[ぁ-んー][、。!\s]+")
 
 
@@ -37,13 +38,20 @@ class QuestionReader:
 
     def analyse(self, text: str, scope: Scope) -> Sentence:
         text = _DECORATION.sub(" ", normalise(text[:MAX_CHARS])).strip()
+        text = _BOOKISH_END.sub(r"\1ですか", text)
         sentence = self._analyser.question(self._variant.sub(lambda found: self._plain[found[0]], text))
         return with_known_names(sentence, scope, self._marker)
 
     def read(self, message: str, scope: Scope) -> Question:
         sentence = self.analyse(message, scope)
+        day = day_in_question(sentence.text, scope.at, self._vocabulary)
+        question = self._question(sentence, day)
+        # In a long question a date is one more thing that describes the answer, and may be of any year.
+        is_described = question.is_long and day and sentence.text[day.start].isdigit()
+        return self._question(sentence, None) if is_described else question
+
+    def _question(self, sentence: Sentence, day: NamedDay | None) -> Question:
         text = sentence.text
-        day = day_in_question(text, scope.at, self._vocabulary)
         dated = range(day.start, day.end) if day else range(0)
         marks = [mark for mark in self._marker.phrases(sentence) if mark.start not in dated]
         start = _past_remarks(sentence, marks, dated)
@@ -79,7 +87,7 @@ class QuestionReader:
             side=next((team for team, link in teams if link not in ("戦", "に", "から")), ""),
             names=names,
             gap_stance=_stance(particle, suffers=suffers) if question.gap == "who" else "",
-            is_long=len(question.text) >= _LONG_CHARS and len(question.needs) + len(mentions) >= _LONG_ITEMS,
+            is_long=len(question.text) >= _LONG_CHARS and len(question.firm_needs) + len(mentions) >= _LONG_ITEMS,
         )
 
     def _name(self, mention: Mention, *, suffers: bool) -> Name:

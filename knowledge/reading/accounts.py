@@ -37,8 +37,12 @@ def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published:
     facts = tuple(Narrator(clauses, cast, marker, teams, is_play=is_play).facts(day))
     headlined = (cast.people[part.person] for fact in facts[:2] for part in fact.parts)
     teams = teams or tuple(dict.fromkeys(person.team for person in headlined if person.team))
-    if not games and not setting:
-        games = games_by_deed(clauses, facts, cast.people)
+    known = {team for game in games for team in game.teams}
+    games += tuple(
+        game
+        for game in games_by_deed(clauses, facts, cast.people)
+        if not setting and len(known) < 2 and known.isdisjoint(game.teams)
+    )
 
     account = Account(
         day,

@@ -56,7 +56,7 @@ class Cast:
         stated = entity.team if self._marker.pack.team(entity.team) else ""
         player = self._player(entity, is_surname=name == surname)
         if player is None:
-            return Person(surname, entity.value or entity.text, name, stated)
+            return Person(surname, entity.value or entity.text, name, stated, sounds=self._marker.sounds(name))
         team = stated or (player.team if not self._teams or player.team in self._teams else "")
         return Person(surname, entity.value or entity.text, plain_kanji(player.full_name), team, player.role)
 

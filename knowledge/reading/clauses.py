@@ -14,7 +14,7 @@ SUBJECT_PARTICLES = ("は", "が", "も")
 _OPENING, _CLOSING = "「『(", "」』)"
 _LINK = re.compile("・|[■【]関連")  # A list of other articles.
 _HOPED_FOR = re.compile("を(?:狙[ういっ]|目指|かけ|懸け)")  # 連覇を狙う is no title won.
-_NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^、。]{1,8}の)?)?\.?\d+(?![\d日月回年死番点-])")
+_NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^、。]{1,8}(?:の|となる))?)?\.?\d+(?![\d日月回年死番点-])")
 _SOURCE_CHARS = 60  # 毎日新聞によると is left out, and a list of sources is no longer than this.
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -61,6 +61,13 @@ class Clause:
         self.suffering = [frame.at for frame in self.frames if frame.voice == "passive"]
         self.suffering += [mark.start for mark in marks if "?suffers" in mark.terms]
 
+    @property
+    def is_in_present(self) -> bool:
+        """Whether it ends in a verb's plain present, which outside a play-by-play tells of what is to come."""
+        last = next((word for word in reversed(self.words) if word.pos != "補助記号"), None)
+        is_verb = last and last.pos == "動詞" and last.form.startswith("終止") and not self.is_headline
+        return bool(last and is_verb and last.base not in ("いる", "ある", "いう", "なる"))
+
     def is_subject(self, mention: Mention) -> bool:
         """A headline drops its particles, so there a bare name is a subject."""
         return mention.link in SUBJECT_PARTICLES or (self.is_headline and mention.link in ("", "、"))
@@ -85,7 +92,8 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
         if entity.kind == "team" or (entity.kind == "person" and not any(entity.start in span for span in asides)):
             link, end = _link(sentence, index)
             following = next((m for m in reversed(found) if m.entity.kind == entity.kind), None)
-            if following and link in _LIST_JOINTS and _is_next(following, end, found[-1]):
+            is_topic = entity.kind == "team" and link == "、" and not entity.start  # 西武、ロッテに競り勝つ
+            if following and link in _LIST_JOINTS and not is_topic and _is_next(following, end, found[-1]):
                 link, end = following.link, following.end
             found.append(Mention(entity, link, end))
     return found[::-1]
@@ -140,6 +148,9 @@ def _past_connective(sentence: Sentence, start: int) -> int:
 def _spans(sentence: Sentence, mentions: list[Mention]) -> Iterator[tuple[int, int]]:
     words = sentence.words
     subjects = [mention.entity.start for mention in mentions if mention.link in SUBJECT_PARTICLES]
+    scoreline = {
+        at for score in SCORE.finditer(sentence.text) if _is_set_off(score) for at in (score.start() - 1, score.end())
+    }
     start = depth = 0
     for index, (word, following) in enumerate(pairwise(words)):
         if word.pos != "補助記号" and following.start == word.end:
@@ -150,12 +161,21 @@ def _spans(sentence: Sentence, mentions: list[Mention]) -> Iterator[tuple[int, i
         if word.surface == "、" and index:
             ends = _closes_clause(words[index - 1], following, any(start <= at < word.start for at in subjects))
         else:
-            is_spaced = following.start > word.end and not (word.surface + following.surface).isascii()
+            is_spaced = (
+                following.start > word.end
+                and word.end not in scoreline
+                and not (word.surface + following.surface).isascii()
+            )
             ends = is_spaced or (start == 0 and sentence.text[0] + word.surface == "()")
         if ends:
             yield start, word.end
             start = following.start
     yield start, len(sentence.text)
+
+
+def _is_set_off(score: re.Match[str]) -> bool:
+    """西武 2-1 ロッテ is one clause, for all its spaces."""
+    return score.string[score.start() - 1 : score.start()] == score.string[score.end() : score.end() + 1] == " "
 
 
 def _closes_clause(last: Word, following: Word, has_subject: bool) -> bool:
@@ -190,7 +210,12 @@ def _link(sentence: Sentence, index: int) -> tuple[str, int]:
             continue
         if word.pos == "助詞" or word.surface in (*_LIST_JOINTS, "戦", "に", "で"):
             return word.surface, word.end
-        is_title = word.pos in ("名詞", "接尾辞") and (not word.entity or word.entity.kind == "title")
+        is_title = (
+            word.pos in ("名詞", "接尾辞")
+            and word.detail != "副詞可能"
+            and word.surface[0] not in "誰何"
+            and (not word.entity or word.entity.kind == "title")
+        )
         if not is_title or (word.detail == "サ変可能" and word.surface not in ("監督", "コーチ", "兼任")):
             break
         if word.start - name.end > _TITLE_CHARS and words[index + 1].surface != "(":

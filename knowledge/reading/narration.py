@@ -29,7 +29,11 @@ class Narrator:
             has_subject = self._follow_subject(index, shares.subjects)
             parts = shares.parts(() if has_subject else self._subjects)
             self._follow_side(clause, parts)
-            is_planned = clause.is_planned or (clause.day or day) > day
+            is_planned = (
+                clause.is_planned
+                or (clause.day or day) > day
+                or (clause.is_in_present and "=play" not in clause.concepts)
+            )
             yield Fact(
                 clause.text,
                 clause.number,
@@ -57,7 +61,7 @@ class Narrator:
             # After a sentence about several people, the last of them is no likelier than the rest.
             is_lost = before.is_headline or (self._is_play and self._passage > self._opening)
             self._speak_of(self._guesser.guess(index, [] if is_lost else self._subjects))
-            self._unsaid = self._unsaid if self._is_play else ""
+            self._unsaid = self._unsaid if self._is_play and "=play" in clause.concepts else ""
         elif self._subjects and self._is_play and ("=outcome" in clause.concepts or has_other_subject(clause)):
             self._speak_of([])
         self._passage += opens or has_subject
@@ -80,6 +84,10 @@ class Narrator:
                 self._cast.learn(part.person, team=self._side if part in ours else other)
 
     def _ending(self, clause: Clause, *, is_planned: bool) -> tuple[int, str] | None:
-        completions = {} if clause.suffering or is_planned else self._marker.vocabulary.endings
+        vocabulary = self._marker.vocabulary
+        is_undergone = (
+            bool(clause.suffering) and [mark.role for mark in clause.marks if mark.role][-1:] != vocabulary.roles[:1]
+        )
+        completions = {} if is_undergone or is_planned else vocabulary.endings
         ending = polite_ending(clause.words, completions, is_past=not is_planned)
         return (ending[0] - clause.start, ending[1]) if ending else None

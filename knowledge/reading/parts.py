@@ -21,13 +21,27 @@ def _denied(mark: Mark) -> Mark:
     return mark._replace(concepts=frozenset(f"!{term[1:]}" for term in mark.concepts))
 
 
+def _is_quoted(mark: Mark, clause: Clause) -> bool:
+    """What somebody says of a play is no report of one."""
+    text = clause.sentence.text
+    return (
+        "=play" in mark.concepts
+        and text.rfind("「", 0, mark.start) > text.rfind("」", 0, mark.start)
+        and not clause.is_dateline
+    )
+
+
 class Shares:
     """Shares a clause's concepts out among its people, nearest ties first."""
 
     def __init__(self, clause: Clause, cast: Cast, vocabulary: Vocabulary) -> None:
         self._clause, self._cast, self._vocabulary = clause, cast, vocabulary
         self._mentions = [(m, i) for m in clause.people if (i := cast.index(m.entity)) is not None]
-        self._marks = [_denied(mark) if mark.negated else mark for mark in clause.marks if mark.concepts]
+        self._marks = [
+            _denied(mark) if mark.negated else mark
+            for mark in clause.marks
+            if mark.concepts and not _is_quoted(mark, clause)
+        ]
         self._suffering = clause.suffering
         self._did: dict[int, list[Mark]] = defaultdict(list)
         self._underwent: dict[int, list[Mark]] = defaultdict(list)
@@ -72,20 +86,22 @@ class Shares:
             for person in subjects:
                 (self._underwent if suffers else self._did)[person].append(mark)
         for mention, person in self._mentions:
-            if mention.link == "に" and (suffers or not subjects):
-                is_subjects = any(self._cast.people[other].role == mark.role != "" for other in subjects)
-                if mark not in self._possessed and not is_subjects and (mention.end <= mark.start or not suffers):
-                    self._did[person].append(mark)
-            elif not suffers and (
-                mention.link in ("から", "を") or (mention.link == "の" and self._is_target(mention))
-            ):
+            if not suffers and (mention.link in ("から", "を") or (mention.link == "の" and self._is_target(mention))):
                 self._underwent[person].append(mark)
-            elif (
-                mention.link in ("", "、")
-                and (not subjects or self._is_gapped(mention))
-                and mark not in self._possessed
-            ):
+            elif mark not in self._possessed and self._does(mention, mark, subjects):
                 self._did[person].append(mark)
+
+    def _does(self, mention: Mention, mark: Mark, subjects: Sequence[int]) -> bool:
+        """Whether someone who is not the subject does the deed."""
+        if mention.link in ("", "、"):
+            return not subjects or self._is_gapped(mention)
+        if mention.link not in ("に", "へ"):
+            return False
+        is_subjects_kind = any(self._cast.people[other].role == mark.role != "" for other in subjects)
+        if any(point >= mention.end for point in self._suffering):
+            return mention.end <= mark.start and not is_subjects_kind  # 森下に本塁打を浴びた
+        takes_over = is_subjects_kind and 0 <= mark.start - mention.end <= 1  # 岩瀬に継投
+        return takes_over or not subjects  # 森浦に3勝目がついた
 
     def _subjects_at(self, position: int) -> list[int]:
         """The last subject before a place, with the others of its list."""
@@ -104,7 +120,8 @@ class Shares:
         particles = (w for w in self._clause.words if w.start >= mention.end and w.pos == "助詞" and w.surface != "の")
         end = next((word.start for word in particles), self._clause.end)
         owned = _concepts(self._within(mention.end, end))
-        return self._clause.sentence.text.startswith("を", end) and "=play" not in owned
+        is_attributive = any(w.form.startswith("連体") for w in self._clause.words if mention.end <= w.start < end)
+        return self._clause.sentence.text.startswith("を", end) and ("=play" not in owned or is_attributive)
 
     def _labels_start(self, mention: Mention) -> int:
         text, start = self._clause.sentence.text, mention.entity.start

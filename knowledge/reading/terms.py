@@ -12,6 +12,7 @@ from knowledge.reading.scores import final_score
 
 _QUOTATION = re.compile("」(?:と|など|。|$)")
 _FUNCTION_WORDS = ("助詞", "助動詞", "補助記号")
+_PERIOD = re.compile(r"\d(?:週間|[かカヶ]月)(?!ぶり|前)|[上中下]旬|来[週月季年]")
 _UNIT = re.compile(r"\d[万億千]?([^\d\W])")
 _FILLING_KINDS = {"place": "=place", "date": "?date"}
 
@@ -37,6 +38,8 @@ def _fillers(clause: Clause, marker: Marker) -> Iterator[str]:
         yield from ("=score", "=outcome")
     if _QUOTATION.search(clause.text):
         yield from ("=quote", "?quote")
+    if _PERIOD.search(clause.text):
+        yield "?date"
     for unit in _UNIT.findall(clause.text):
         yield f"?unit:{unit}"
     for word, following in pairwise([*clause.words, None]):
@@ -44,6 +47,8 @@ def _fillers(clause: Clause, marker: Marker) -> Iterator[str]:
             kind = word.entity.kind if word.entity else "organisation"
             if kind in _FILLING_KINDS:
                 yield _FILLING_KINDS[kind]
+            if word.entity and kind == "person":
+                yield f"?person:{marker.surname(word.entity)}"
             if kind in ("team", "organisation", "place"):
                 yield f"?name:{(word.entity and marker.team_id(word.entity)) or word.surface}"
                 if following and following.surface in ("は", "が"):

@@ -10,10 +10,12 @@ from knowledge.matching.results import asks_result, latest_reports
 from knowledge.matching.scoring import Match
 from knowledge.questions.records import Question
 from knowledge.reading.events import is_told
+from workers.dialogue import reasons
 from workers.dialogue.games import tell_game, with_teams
+from workers.dialogue.headlines import latest
 from workers.dialogue.offers import nearest
 from workers.dialogue.records import Focus, Reply
-from workers.dialogue.turns import Draft, Turn
+from workers.dialogue.turns import Draft, Turn, plain_reply
 from workers.dialogue.wording import MAX_CHARS
 
 _IN_ANY_CLAUSE = ("which", "what", "manner", "why", "where", "how", "when")  # Gaps whose filler is not pinned down.
@@ -28,27 +30,17 @@ def answer(turn: Turn, question: Question, within: Sequence[Entry] = ()) -> Repl
         if draft := tell_game(turn, question, within):
             return turn.reply(question, draft)
     if not (question.has_subject or question.firm_needs or question.counts or within):
-        return latest(turn, question)
+        return turn.reply(question, latest(turn, question))
     within = within or latest_reports(turn.search, question)
     matches = turn.search.answers(question, within)
     if not matches or (is_result and question.teams and not _stands_in_for_result(question, matches[0])):
         return turn.reply(question, nearest(turn, question, within))
     if question.names and question.gap != "who" and (people := people_meant(matches, turn.interests)):
         if len(people) > 1:
-            why, focus = "several people bear the name", Focus(question, asked_which=True)
-            return Reply("none", turn.wording.which_of(people), why=why, focus=focus)
+            focus = Focus(question, asked_which=True)
+            return plain_reply("none", turn.wording.which_of(people), reasons.NAMESAKES, focus)
         matches = [match for match in matches if match.person is None or match.person.may_be(people[0])]
     return turn.reply(question, _tell(turn, question, matches))
-
-
-def latest(turn: Turn, question: Question) -> Reply:
-    """The latest story of the question's teams, or else of the channel's, or else of anyone."""
-    teams = question.teams or turn.interests.teams()
-    for team in [*teams, *([] if question.teams else [""])]:
-        for entry in turn.scope.newest(f"@{team}" if team else EVERY_STORY, 10):
-            if question.day in (None, entry.account.day, entry.day_published) and entry.account.facts:
-                return turn.reply(question, turn.summary(entry, team, "the latest story"))
-    return turn.reply(question, nearest(turn, question, ()))
 
 
 def more(turn: Turn, question: Question, stories: Sequence[Entry], events: set[str], *, in_detail: bool) -> Reply:
@@ -57,10 +49,10 @@ def more(turn: Turn, question: Question, stories: Sequence[Entry], events: set[s
     untold = [m for m in (*answers, *passages(stories, question.side)) if m.is_in_body and not is_repeat(m, turn.told)]
     if untold:
         told = turn.with_second(untold) if in_detail else untold[:1]
-        return turn.reply(question, Draft(turn.wording.facts(told), told, "the best passage not yet told", stories))
+        return turn.reply(question, Draft(turn.wording.facts(told), told, reasons.UNTOLD, stories))
     for entry in () if in_detail else _others(turn, question, events):
-        return turn.reply(question, turn.summary(entry, question.side, "the latest story not yet told"))
-    return turn.reply(question, Draft(_ALL_TOLD, (), "all has been told", stories, "none"))
+        return turn.reply(question, turn.summary(entry, question.side, reasons.UNTOLD))
+    return turn.reply(question, Draft(_ALL_TOLD, (), reasons.ALL_TOLD, stories, "none"))
 
 
 def _others(turn: Turn, question: Question, events: set[str]) -> list[Entry]:
@@ -78,21 +70,29 @@ def _stands_in_for_result(question: Question, match: Match) -> bool:
 
 def _tell(turn: Turn, question: Question, matches: Sequence[Match]) -> Draft:
     best, account = matches[0], matches[0].entry.account
-    same_day = [match for match in matches if match.entry.account.day == account.day]
-    stories = [match.entry for match in same_day if not set(account.events).isdisjoint(match.entry.account.events)]
-    stage = "exact" if best.is_exact else "words" if question.is_long and best.coverage < 0.9 else "partial"
-    why = f"{stage}: {best.coverage:.0%} of the question is met, best of {len(matches)} facts"
-    if everyone := _everyone(turn, question, same_day):
+    of_event = [
+        m
+        for m in matches
+        if m.entry is best.entry or (m.entry.day == account.day and _is_one_event(m.entry, best.entry))
+    ]
+    stories = [match.entry for match in of_event]
+    stage = reasons.EXACT if best.is_exact else reasons.WORDS if question.is_long else reasons.PARTIAL
+    why = stage.with_values(share=best.coverage, count=len(matches))
+    if everyone := _everyone(turn, question, of_event):
         text = turn.wording.facts(everyone)
         if len(everyone) > 2 or len(text) > MAX_CHARS:
             text = turn.wording.roll_call(everyone, turn.search.vocabulary.word_for(min(question.concepts)))
         return Draft(text, everyone, why, stories)
     if question.names and question.gap in ("", "how", "what") and account.is_play and not question.is_long:
-        as_good = [m for m in same_day[1:] if m.coverage >= best.coverage and m.is_active and m.is_in_body]
+        as_good = [m for m in of_event[1:] if m.coverage >= best.coverage and m.is_active and m.is_in_body]
         if len(told := turn.with_second([best, *as_good])) > 1:
             return Draft(turn.wording.facts(told), told, why, stories)
     in_full = question.is_long or question.gap in _IN_ANY_CLAUSE
     return Draft(turn.wording.facts([best], in_full=in_full), [best], why, stories)
+
+
+def _is_one_event(one: Entry, other: Entry) -> bool:
+    return not set(one.account.events).isdisjoint(other.account.events)
 
 
 def _everyone(turn: Turn, question: Question, matches: Sequence[Match]) -> list[Match]:

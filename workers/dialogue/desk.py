@@ -23,7 +23,7 @@ class Desk:
     def __init__(self, settings: Settings, index: NewsIndex, feeds: frozenset[str] | None = None) -> None:
         self.dialogue = Dialogue(index.pack, index)
         self.feeds = feeds
-        self._settings = settings
+        self._settings, self._pack = settings, index.pack
 
     @classmethod
     def open(cls, settings: Settings, domain: str | None, news: Sequence[Path], report: Callable[[str], None]) -> Self:
@@ -54,8 +54,10 @@ class Desk:
     @cached_property
     def _talker(self) -> "Talker":
         from models.talk.talker import Talker
+        from workers.device import choose_device
 
-        return Talker.load(self._settings.talk_weights)
+        device = choose_device(self._settings.device)
+        return Talker.load(self._settings.talk_weights, device, names=self._pack.names.keys())
 
 
 def load_files(index: NewsIndex, paths: Sequence[Path]) -> list[str]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from knowledge.index import Entry
 from knowledge.matching.results import OUTCOMES, Result, find_result, is_superseded
 from knowledge.questions.records import Need, Question
+from workers.dialogue import reasons
 from workers.dialogue.turns import Draft, Turn, cite
 
 _CALLED_OFF = (Need("concept", ("=called_off",)),)
@@ -32,7 +33,7 @@ def tell_game(turn: Turn, question: Question, within: Sequence[Entry]) -> Draft 
 
 
 def _result(turn: Turn, question: Question, result: Result) -> Draft | None:
-    game, why = result.game, "game: its result"
+    game, why = result.game, reasons.GAME
     wants_score = question.gap == "amount" or "=score" in question.concepts
     if (wants_score and not game.score) or (question.gap == "which" and len(game.teams) < 2):
         return None
@@ -45,7 +46,7 @@ def _result(turn: Turn, question: Question, result: Result) -> Draft | None:
 def _ground(turn: Turn, result: Result) -> Draft | None:
     for entry in result.reports:
         for game in (game for game in entry.account.games if game.ground):
-            return Draft(turn.wording.ground(game), [cite(entry)], "game: its ground", result.reports)
+            return Draft(turn.wording.ground(game), [cite(entry)], reasons.GAME, result.reports)
     return None
 
 
@@ -54,5 +55,5 @@ def _called_off(turn: Turn, question: Question) -> Draft | None:
         newest = turn.scope.newest(f"@{question.teams[0]}", 1)
         if question.day or all(entry.day_published <= match.entry.day_published for entry in newest):
             text = turn.wording.facts([match])
-            return Draft(text, [match], "game: called off", kind="related" if question.gap == "amount" else "answer")
+            return Draft(text, [match], reasons.GAME, kind="related" if question.gap == "amount" else "answer")
     return None

@@ -4,6 +4,7 @@ It never says that the thing did not happen, since no article need mention it.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -11,24 +12,23 @@ from knowledge.index import Entry
 from knowledge.matching.results import asks_result
 from knowledge.matching.scoring import Match
 from knowledge.questions.records import Question
+from workers.dialogue.reasons import NEAREST, NOTHING_NEAR
 from workers.dialogue.turns import Draft, Turn
 from workers.dialogue.wording import MAX_CHARS
 
-_WHY = "no fact answers; the nearest is offered"
+_THE_POINT, _BUT = "お尋ねの点は記事に", "見つかりませんが、"
 
 
 def nearest(turn: Turn, question: Question, within: Sequence[Entry]) -> Draft:
-    about = _about(question)
-    is_present = about.has_subject and not asks_result(question) and (found := turn.search.answers(about, within))
-    lacking = "お尋ねの点は記事に" if is_present else _lacking(turn, question)
-    opening = f"{lacking}見つかりませんが、"
-    room = MAX_CHARS - len(opening)
-    offers = [_told(turn, found[0], room)] if is_present else _farther(turn, question, within, room)
-    for offer in offers:
-        return Draft(opening + offer.text, offer.told, _WHY, within, kind="related")
-    return Draft(
-        f"すみません、{lacking}見つかりませんでした。", (), "no fact answers, and none is near", within, "none"
-    )
+    about, lacking = _about(question), _lacking(turn, question)
+    room = MAX_CHARS - max(len(lacking), len(_THE_POINT)) - len(_BUT)
+    found = turn.search.answers(about, within) if about.has_subject and not asks_result(question) else []
+    for offer in [_told(turn, found[0], room)] if found else _farther(turn, question, within, room):
+        # If news of the same subject and day was found, it is only the point that is lacking.
+        is_same_day = question.day in (None, offer.told[0].entry.day)
+        opening = _THE_POINT if found or (is_same_day and not question.names) else lacking
+        return Draft(opening + _BUT + offer.text, offer.told, NEAREST, within, kind="related")
+    return Draft(f"すみません、{lacking}見つかりませんでした。", (), NOTHING_NEAR, within, "none")
 
 
 def _lacking(turn: Turn, question: Question) -> str:
@@ -54,8 +54,9 @@ def _farther(turn: Turn, question: Question, within: Sequence[Entry], room: int)
         yield from (_told(turn, match, room) for match in turn.search.answers(teammate, within)[:1])
     if (about := _about(question)).has_subject and (question.day or within):
         yield from (_told(turn, match, room) for match in turn.search.answers(replace(about, day=None))[:1])
-    for entry in [*within[:1], *(turn.scope.newest(f"@{team}", 1) if team else ())]:
-        yield turn.summary(entry, team, _WHY, room)
+    newest = (entry for entry in (turn.scope.newest(f"@{team}", 8) if team else ()) if team in entry.teams)
+    for entry in chain(within[:1], newest):
+        yield turn.summary(entry, team, NEAREST, room)
 
 
 def _team(turn: Turn, question: Question, within: Sequence[Entry]) -> str:
@@ -67,4 +68,4 @@ def _team(turn: Turn, question: Question, within: Sequence[Entry]) -> str:
 
 
 def _told(turn: Turn, match: Match, room: int) -> Draft:
-    return Draft(turn.wording.facts([match], room), [match], _WHY)
+    return Draft(turn.wording.facts([match], room), [match], NEAREST)

@@ -12,10 +12,11 @@ from knowledge.language.marks import Marker
 from knowledge.matching.search import Search
 from knowledge.questions.reading import QuestionReader
 from knowledge.questions.records import Question
-from workers.dialogue import answering, idle, threads
+from workers.dialogue import answering, idle, reasons, threads
+from workers.dialogue.headlines import latest
 from workers.dialogue.records import Exchange, Focus, Reply, Utterance
 from workers.dialogue.routing import route
-from workers.dialogue.turns import Turn, topics_of
+from workers.dialogue.turns import Turn, plain_reply, topics_of
 from workers.dialogue.wording import Wording
 
 _NO_THREAD = "どの話題のことでしょうか？チーム名や選手名を添えて聞いてください。"
@@ -49,7 +50,7 @@ class Dialogue:
         stories = threads.stories_of(focus, turn.scope)
         if path in ("more", "detail"):
             if not focus or not stories:
-                return Reply("none", _NO_THREAD, why="a follow-up with nothing to follow")
+                return plain_reply("none", _NO_THREAD, reasons.NO_THREAD)
             return answering.more(turn, focus.question, stories, _events(history), in_detail=path == "detail")
         reply = _follow_up(turn, question, focus, stories) if focus else answering.answer(turn, question)
         return _small_talk(question) if path == "maybe" and reply.kind != "answer" else reply
@@ -57,14 +58,12 @@ class Dialogue:
     def headlines(
         self, name: str, *, at: datetime, feeds: frozenset[str] | None = None, teams: Sequence[str] = ()
     ) -> Reply:
-        """The latest news of a team or a player, or with no name of the channel's teams."""
+        """The latest headlines about a team or a player, or with no name about the channel's teams."""
         turn = self._turn(at, feeds, (), teams)
         question = replace(self.questions.read(name, turn.scope), gap="how")
-        is_of_teams = not name.strip() or (question.teams and not question.names and not question.needs)
-        if is_of_teams:
-            return answering.latest(turn, question)
-        is_known = question.has_subject or question.firm_needs
-        return answering.answer(turn, question) if is_known else Reply("none", _NO_THREAD, why="no such name")
+        if name.strip() and not (question.has_subject or question.firm_needs):
+            return plain_reply("none", _NO_THREAD, reasons.NO_THREAD)
+        return turn.reply(question, latest(turn, question))
 
     def volunteer(
         self,
@@ -76,7 +75,7 @@ class Dialogue:
         told: Set[str],
     ) -> Reply:
         """The idle post: the fresh, untold story that best fits the channel. `told` are keys from `Reply.events`."""
-        return idle.post(self._turn(at, feeds, history, teams), teams, {*told, *_events(history)})
+        return idle.post(self._turn(at, feeds, history, teams), {*told, *_events(history)})
 
     def explain(self, text: str, *, at: datetime, feeds: frozenset[str] | None = None) -> list[str]:
         """How a question is read, and the facts that compete to answer it."""
@@ -105,7 +104,7 @@ class Dialogue:
 
 def _small_talk(question: Question) -> Reply:
     topics = topics_of(question)
-    return Reply("chat", "", why="small talk", focus=Focus(topics=topics) if topics else None)
+    return plain_reply("chat", "", reasons.SMALL_TALK, Focus(topics=topics) if topics else None)
 
 
 def _follow_up(turn: Turn, question: Question, focus: Focus, stories: Sequence[Entry]) -> Reply:

@@ -42,6 +42,8 @@ class Reply(msgspec.Struct, frozen=True, omit_defaults=True):
     sources: tuple[Source, ...] = ()
     events: tuple[str, ...] = ()  # Keys of the events told, so that a channel is not offered them again.
     why: str = ""  # How the reply was chosen, for admins. It quotes no chat text.
+    why_ja: str = ""
+    stage: str = ""  # The step of matching that gave an answer.
     focus: Focus | None = None
 
 

@@ -10,6 +10,7 @@ Route = Literal["question", "maybe", "more", "detail", "chat"]
 
 _SHORT = 24  # Characters. A longer message needs a clearer sign that it asks.
 _EXCLAIMED = re.compile(r"[!「]|[.・]{2}")
+_FORMAL_END = re.compile(r"(?:[すたの]か|は|誰|どこ|何)[?。]*$")
 _FACT_GAPS = ("who", "amount", "when", "where")
 
 
@@ -31,7 +32,13 @@ def route(question: Question, *, in_thread: bool, was_asked_which: bool = False)
     is_of_domain = any(
         need.terms[0][0] == "=" and (need.kind == "concept" or "suffers" in cues) for need in question.needs
     )
-    if is_of_domain and (question.gap or question.day or in_thread or not cues.isdisjoint(("past", "rumour"))):
+    if is_of_domain and (
+        question.gap
+        or question.day
+        or in_thread
+        or len(question.firm_needs) > 1
+        or not cues.isdisjoint(("past", "rumour"))
+    ):
         return "question"
     if question.gap in _FACT_GAPS and (question.firm_needs or question.counts):
         return "question"
@@ -47,9 +54,13 @@ def _is_opinion(question: Question) -> bool:
 
 
 def _is_personal(question: Question) -> bool:
-    is_described = question.is_long and question.gap and question.has_subject and "?" in question.text
+    is_described = question.is_long and question.gap and _is_formal(question)
     is_about_news = question.teams or question.names or (question.day and question.concepts)
     return not is_described and ("personal" in question.cues or ("everyday" in question.cues and not is_about_news))
+
+
+def _is_formal(question: Question) -> bool:
+    return bool(_FORMAL_END.search(question.text))
 
 
 def _is_follow_up(question: Question) -> bool:
@@ -60,7 +71,7 @@ def _is_follow_up(question: Question) -> bool:
 
 def _is_asked(question: Question) -> bool:
     cues, text = question.cues, question.text
-    if "request" in cues or "?" in text:
+    if "request" in cues or "?" in text or (question.is_long and question.gap and _is_formal(question)):
         return True
     if "musing" in cues:
         return False

@@ -91,7 +91,13 @@ def _from_other_side(question: Question, stories: Sequence[Entry]) -> Question:
     """相手の先発は？ asks about the other team."""
     teams = stories[0].account.teams if stories else ()
     needs = tuple(need for need in question.needs if need.terms != ("=opponent",))
-    if "other_side" not in question.cues or len(teams) != 2 or question.side not in teams or question.gap == "which":
+    if (
+        "other_side" not in question.cues
+        or not (stories and stories[0].account.is_play)
+        or len(teams) != 2
+        or question.side not in teams
+        or question.gap == "which"
+    ):
         return question
     return replace(question, side=teams[teams[0] == question.side], needs=needs, names=()) if needs else question
 
@@ -112,9 +118,21 @@ def _with_subject(question: Question, focus: Focus) -> Question:
     if names and question.gap == "who":
         stance = "underwent" if question.gap_stance == "did" else "did"
         names = tuple(replace(name, stance=stance) for name in names)
+    if (
+        question.gap == "who"
+        and not names
+        and ("someone_else" in question.cues or (not question.firm_needs and "other_side" in question.cues))
+    ):
+        names = tuple(replace(name, stance="") for name in before.names)  # Near him in the story, and not he.
     side = before.side or next((name.team for name in focus.people), "")
     # A question word by itself (なんで？) asks on about the same thing.
-    kinds = ("name", "concept", "noun", "number") if question.gap in _ASKING_ON and not question.needs else ("name",)
+    kinds = (
+        ("name", "concept", "noun", "number")
+        if question.gap in _ASKING_ON
+        and not question.firm_needs
+        and all(need.terms == ("=opponent",) for need in question.needs)
+        else ("name",)
+    )
     topic = tuple(need for need in before.needs if need.kind in kinds)
     return replace(question, names=names, teams=before.teams, side=side, needs=topic + question.needs)
 

@@ -8,7 +8,8 @@ from knowledge.matching.passages import is_repeat, lead, marks_of, passages
 from knowledge.matching.scoring import Match
 from knowledge.matching.search import Search
 from knowledge.questions.records import Name, Question
-from knowledge.topics import Interests, Topic
+from knowledge.topics import ANY_PLAYER, Interests, Topic
+from workers.dialogue.reasons import Reason
 from workers.dialogue.records import Focus, Kind, Reply, Source
 from workers.dialogue.wording import MAX_CHARS, Wording
 
@@ -23,7 +24,7 @@ class Draft:
 
     text: str
     told: Sequence[Match]
-    why: str
+    why: Reason
     stories: Sequence[Entry] = ()
     kind: Kind = "answer"
 
@@ -53,9 +54,9 @@ class Turn:
         )
         sources = tuple(Source(e.id, e.title, e.published, e.url, e.outlet) for e in cited.values())
         events = tuple(dict.fromkeys(key for entry in cited.values() for key in entry.account.events))
-        return Reply(draft.kind, draft.text, sources, events, draft.why, focus)
+        return Reply(draft.kind, draft.text, sources, events, *draft.why, focus)
 
-    def summary(self, entry: Entry, side: str, why: str, room: int = MAX_CHARS) -> Draft:
+    def summary(self, entry: Entry, side: str, why: Reason, room: int = MAX_CHARS) -> Draft:
         """A story in brief: a game's result and its highlight, or else its lead."""
         account = entry.account
         games = [game for game in account.games if game.day == account.day]
@@ -66,7 +67,11 @@ class Turn:
             return Draft(self.wording.facts([highlight], room), [highlight], why)
         result = self.wording.result(game, side)
         text = result + self.wording.facts([highlight], dated=False)
-        return Draft(text, [highlight], why) if is_one_game and len(text) <= room else Draft(result, [cite(entry)], why)
+        if is_one_game and len(text) <= room:
+            return Draft(text, [highlight], why)
+        # A bare 勝ちました says too little.
+        headline = "" if game.score else self.wording.facts([cite(entry)], room - len(result), dated=False)
+        return Draft(result + headline, [cite(entry)], why)
 
     def with_second(self, matches: Sequence[Match]) -> list[Match]:
         """The first match, and one more if any says something new and the reply stays short."""
@@ -79,6 +84,11 @@ class Turn:
         return [first]
 
 
+def plain_reply(kind: Kind, text: str, why: Reason, focus: Focus | None = None) -> Reply:
+    """A reply that cites nothing."""
+    return Reply(kind, text, (), (), *why, focus)
+
+
 def cite(entry: Entry) -> Match:
     """A story as a source, with nothing told of it but its headline."""
     return Match(entry, 0, (0,))
@@ -88,9 +98,9 @@ def topics_of(question: Question, told: Sequence[Match] = ()) -> tuple[Topic, ..
     """The class of the player asked about, whose team the news knows better than the roster, or else the team."""
     people = [match.person for match in told[:1] if match.person and match.person.team]
     if people and question.names and question.gap != "who":
-        return ((people[0].team, people[0].role),)
-    teams = (question.side, *question.teams, *(name.team for name in question.names))
-    return tuple((team, "") for team in teams if team)[:1]
+        return ((people[0].team, people[0].role or ANY_PLAYER),)
+    teams = [(team, "") for team in (question.side, *question.teams) if team]
+    return tuple([*teams, *((name.team, ANY_PLAYER) for name in question.names if name.team)][:1])
 
 
 def _people(question: Question, draft: Draft) -> tuple[Name, ...]:

@@ -5,20 +5,15 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from knowledge.domain.pack import Pack
+from knowledge.index import Entry
 from knowledge.language.days import fans_day
 from knowledge.matching.scoring import Match
-from knowledge.reading.records import Fact, Game, Person
+from knowledge.reading.records import Game, Person
+from workers.dialogue.quoting import quoted, spoken
 
 MAX_CHARS = 140
-_COMFORTABLE = 85  # A passage longer than this is cut down to the clauses that answer.
-_ASIDE = re.compile(r"\((?:UTC|現地)[^()]*\)|\([ぁ-ん・ ]+\)")
-_GLOSS = re.compile(r"\([^()\d]*\)")
-_ANY_ASIDE = re.compile(r"\([^()]*\)")
-_CONTINUING = re.compile(
-    "^(?:続く(?![\\d一二三四五六七八九十])|対する|さらに、?|そして、?)"
-)  # These lean on the sentence before.
+_HEADLINE_CHARS = 70
 _THIS_GAME = re.compile("^(?:この試合|この日|試合)(?:では?|は|、)、?")  # The date before it says as much.
-_LABEL = re.compile(r"^【[A-Za-z ]{8,}】")
 
 
 class Wording:
@@ -40,11 +35,14 @@ class Wording:
         names = [f"{self.team(p.team)}の{p.name}" if p.team else p.name for p in people[:4]]
         return f"{'と'.join(names)}の、{'どちら' if len(names) == 2 else 'どの選手'}のことでしょうか？"
 
-    def lead_in(self, team: str, *, is_followed: bool) -> str:
+    def lead_in(self, team: str, *, was_named: bool) -> str:
         """What an idle post relates to."""
         if not team:
             return "新しいニュースです。"
-        return f"{'' if is_followed else '話題に出ていた'}{self.team(team)}のニュースです。"
+        return f"{'話題に出ていた' if was_named else ''}{self.team(team)}のニュースです。"
+
+    def headlines(self, entries: Sequence[Entry]) -> str:
+        return "\n".join(self.day(entry.day_published) + quoted(entry.title, _HEADLINE_CHARS) for entry in entries)
 
     def result(self, game: Game, side: str) -> str:
         """The game from one team's side."""
@@ -66,18 +64,15 @@ class Wording:
     def facts(
         self, matches: Sequence[Match], room: int = MAX_CHARS, *, dated: bool = True, in_full: bool = False
     ) -> str:
-        """Each match as a polite sentence of at most `room` characters, led by the date unless that is today.
-
-        `in_full` takes as much of the sentence as fits, for an answer that may lie in any of its clauses.
-        """
-        first = matches[0]
-        when = self._when(first) if dated else ""
-        sentences = [_CONTINUING.sub("", _sentences(match, room - len(when), in_full=in_full)) for match in matches]
-        again = f"{first.person.name}は" if first.person else "\n"
-        rest = [
-            sentence.removeprefix(again).removeprefix("、") for sentence in sentences[1:] if sentence != sentences[0]
-        ]
-        return when + (_THIS_GAME.sub("", sentences[0]) if when else sentences[0]) + "".join(dict.fromkeys(rest))
+        """Each match in at most `room` characters, led by the date unless that is today or is in the text."""
+        when = self._when(matches[0]) if dated else ""
+        first, *rest = dict.fromkeys(spoken(match, room - len(when), in_full=in_full) for match in matches)
+        if when:
+            day = matches[0].entry.day
+            is_stated = day.year == self._today.year and f"{day.month}月{day.day}日" in first and "記事" in when
+            first = first if is_stated and not matches[0].entry.account.setting else when + _THIS_GAME.sub("", first)
+        again = f"{matches[0].person.name}は" if matches[0].person else "\n"
+        return first + "".join(sentence.removeprefix(again).removeprefix("、") for sentence in rest)
 
     def roll_call(self, matches: Sequence[Match], deed: str) -> str:
         names = "、".join(dict.fromkeys(match.person.name for match in matches if match.person))
@@ -88,90 +83,11 @@ class Wording:
         account = match.entry.account
         fact = account.facts[match.fact]
         day = fact.day if fact.day and not fact.is_planned and account.is_play else account.day
-        quoted = [account.facts[index].text for index in match.facts if not account.facts[index].is_headline]
-        if (
-            "=reserves" in account.terms
-            and account.setting
-            and account.is_play
-            and not any(account.setting in text for text in quoted)
-        ):
+        if account.is_play and account.setting and "=reserves" in account.terms:
             return f"{self.day(day)}の{account.setting}の記事では、"
-        if day == self._today or (
-            day.year == self._today.year and any(f"{day.month}月{day.day}日" in text for text in quoted)
-        ):
+        if day == self._today:
             return ""
-        is_of_game = (
-            (account.games or account.has(match.fact, "=play"))
-            and account.is_play
-            and fact.day
-            and not fact.is_headline
-            and not fact.is_planned
-            and not fact.is_dated
-        )
-        return f"{self.day(day)}の試合では、" if is_of_game else f"{self.day(match.entry.day_published)}の記事では、"
-
-
-def _sentences(match: Match, room: int, *, in_full: bool) -> str:
-    account = match.entry.account
-    facts = account.facts
-    if facts[match.fact].is_headline:
-        sentence = facts[match.fact].sentence
-        text = " ".join(fact.text for fact in facts if fact.is_headline and fact.sentence == sentence)
-        return _quoted(_LABEL.sub("", text), room, "と報じられています。")
-    needed = [index for index in match.facts if not facts[index].is_headline]
-    whole = sorted({*needed, *(i for i in account.passage(match.fact) if not facts[i].is_headline)})
-    same_sentence = [index for index in needed if facts[index].sentence == facts[match.fact].sentence]
-    choices = [(whole, min(room, _COMFORTABLE)), (needed, room), (same_sentence, room), ([match.fact], room)]
-    if in_full:
-        choices[:0] = [(sorted({*needed, *window}), room) for window in _windows(facts, match.fact)]
-    for indices, limit in choices:
-        text = _spoken(facts, indices)
-        for wording in (text, _GLOSS.sub("", text)):
-            if len(wording) <= limit:
-                return wording
-    return _shortened(facts[match.fact], room)
-
-
-def _windows(facts: Sequence[Fact], index: int) -> list[range]:
-    """The runs of clauses around one in its sentence, the longest first. What follows counts for more."""
-    own = [i for i, fact in enumerate(facts) if fact.sentence == facts[index].sentence and not fact.is_headline]
-    runs = [range(start, end + 1) for start in own for end in own if index - 4 <= start <= index <= end <= index + 4]
-    return sorted(runs, key=lambda run: (-len(run), -run.stop))
-
-
-def _spoken(facts: Sequence[Fact], indices: Sequence[int]) -> str:
-    """The clauses with all between them in a sentence, so that nothing that qualifies them is lost."""
-    sentences: list[str] = []
-    for sentence in dict.fromkeys(facts[index].sentence for index in indices):
-        own = [index for index in indices if facts[index].sentence == sentence]
-        sentences.append(_polite(facts[own[0] : own[-1] + 1], restores_subject=not sentences))
-    return "".join(sentences)
-
-
-def _polite(facts: Sequence[Fact], *, restores_subject: bool) -> str:
-    first, last = facts[0], facts[-1]
-    opening = "".join(fact.text if fact.text[-1] in "、。" else f"{fact.text} " for fact in facts[:-1])
-    if last.ending:
-        text = f"{opening}{last.text[: last.ending[0]]}{last.ending[1]}。"
-    else:
-        text = (opening + last.text).rstrip("、。")
-        text = f"{text}とのことです。" if text.endswith("」") else f"「{text}」とのことです。"
-    subject = first.unsaid if restores_subject and first.unsaid not in text else ""
-    pause = "、" if "は" in text[:12] or not last.ending else ""
-    return _ASIDE.sub("", f"{subject}は{pause}{text}" if subject else text)
-
-
-def _shortened(fact: Fact, room: int) -> str:
-    """A clause too long to tell is quoted in part, which shows that something was left out."""
-    return _quoted(_ANY_ASIDE.sub("", fact.text).rstrip("、。"), room, "とのことです。", keep_end="「" not in fact.text)
-
-
-def _quoted(text: str, room: int, closing: str, *, keep_end: bool = False) -> str:
-    text = text.replace("「", "『").replace("」", "』")
-    most = max(1, room - len(closing) - 4)
-    if len(text) > most:
-        # A cut inside a number would make another number.
-        text = (
-            "…" + text[1 - most :].lstrip("0123456789.,") if keep_end else text[: most - 1].rstrip("0123456789.,") + "…"
-        )
-    return f"「{text}」{closing}"
+        is_of_game = account.is_play and (account.games or account.has(match.fact, "=play"))
+        if is_of_game and fact.day and not (fact.is_headline or fact.is_planned or fact.is_dated):
+            return f"{self.day(day)}の試合では、"
+        return f"{self.day(match.entry.day_published)}の記事では、"

@@ -122,10 +122,13 @@ def test_a_learned_pack_answers_and_posts_with_no_words_of_its_own():
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("阪神", "阪神は広島に6-4"), ("サトテル", "佐藤輝明"), ("", "ました。")]
+    ("name", "articles"),
+    [("阪神", ["039", "023", "018"]), ("サトテル", ["039"]), ("", ["039", "038", "036"]), ("大谷", [])],
 )
-def test_headlines_are_the_latest_of_a_team_or_player(name, expected):
-    assert expected in Channel().dialogue.headlines(name, at=at("07-05 23:30")).text
+def test_headlines_are_the_latest_events_of_a_team_or_player(name, articles):
+    reply = Channel().dialogue.headlines(name, at=at("07-05 23:30"))
+    assert [source.id for source in reply.sources] == [f"sample-{number}" for number in articles]
+    assert len(reply.text.splitlines()) == max(1, len(articles))
 
 
 @pytest.mark.parametrize("name", ["august", "may"])

@@ -20,7 +20,7 @@ def test_a_followed_team_is_not_drowned_by_talk_of_another():
 def test_a_game_is_told_once_however_many_outlets_report_it():
     channel = Channel(teams=["tigers"])
     first = channel.idle()
-    assert channel.idle().why == "all fresh news about 阪神 has been told"
+    assert channel.idle().why == "All fresh news about 阪神 has been told."
     assert Channel(teams=["carp"]).idle(told=set(first.events)).text == ""
 
 
@@ -41,6 +41,9 @@ def test_a_result_is_news_after_a_play_of_the_same_game():
 
 
 def test_nothing_comes_from_a_backlog_from_stale_news_or_about_other_teams():
-    assert Channel([story("阪神３―２中日", announce=False)], "07-01 23:00").idle().why == "no fresh news"
+    assert (
+        Channel([story("阪神３―２中日", announce=False)], "07-01 23:00").idle().why
+        == "There is no fresh news about any team."
+    )
     assert Channel([story("阪神３―２中日")], "07-02 20:00").idle().kind == "none"
     assert Channel([story("阪神３―２中日")], "07-01 23:00", teams=["hawks"]).idle().text == ""
