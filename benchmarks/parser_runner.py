@@ -23,8 +23,7 @@ def _gaiya() -> Runner:
     from knowledge.domain.analyser import Analyser
     from knowledge.domain.pack import load_pack
 
-    analyser = Analyser(load_pack("npb"))
-    return (lambda texts: [analyser.analyse(text) for text in texts]), _from_gaiya
+    return Analyser(load_pack("npb")).analyse_all, _from_gaiya
 
 
 def _from_gaiya(sentences: Any) -> Parsed:

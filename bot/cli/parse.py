@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -26,9 +27,11 @@ def parse(
 
     settings = load_settings()
     analyser = Analyser(load_pack(domain) if domain else load_pack(settings.domain, settings.domain_extra))
-    for line in text or _input_lines():
-        frames = [f for s in analyser.analyse(line) for f in s.frames if every or f.form in ("verb", "noun")]
-        print(_record(line, frames) if as_json else "\n".join([line, *map(_row, frames)]))
+    lines = iter(text or _input_lines())
+    while batch := list(islice(lines, 1 if sys.stdin.isatty() else 32)):
+        for line, sentences in zip(batch, analyser.analyse_all(batch), strict=True):
+            frames = [f for s in sentences for f in s.frames if every or f.form in ("verb", "noun")]
+            print(_record(line, frames) if as_json else "\n".join([line, *map(_row, frames)]))
 
 
 def _input_lines() -> Iterator[str]:

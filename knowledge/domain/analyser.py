@@ -1,5 +1,6 @@
 """The parser, with a pack's names and its sense of what matters."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -8,7 +9,6 @@ from knowledge.domain.importance import Judge, Scores, load_scores
 from knowledge.domain.pack import Pack
 from knowledge.domain.patterns import terms_of
 from knowledge.domain.vocabulary import build_lexicon
-from models.parsing.entities import Cast
 from models.parsing.parser import Context, Parser
 from models.parsing.records import Entity, Sentence
 from models.parsing.sentences import LONGEST
@@ -31,12 +31,17 @@ class Analyser:
 
     def analyse(self, text: str) -> list[Sentence]:
         """The sentences of a text, with dropped subjects carried from one to the next."""
-        return self._read(text, Context())
+        return self._read([(text, Context())])[0]
+
+    def analyse_all(self, texts: Iterable[str]) -> list[list[Sentence]]:
+        """The same for unrelated texts. Short ones go faster together."""
+        return self._read([(text, Context()) for text in texts])
 
     def article(self, title: str, body: str) -> tuple[list[Sentence], list[Sentence]]:
         """The sentences of a headline and of its body, read as one document."""
         context = Context()
-        return self._read(title, context), self._read(body, context)
+        headline, rest = self._read([(title, context), (body, context)])
+        return headline, rest
 
     def question(self, text: str) -> Sentence:
         """A fan's message as one sentence, of which at most the first 300 characters are read."""
@@ -44,7 +49,7 @@ class Analyser:
 
     def domain_score(self, text: str) -> float:
         """From 0 to 1, how surely a text is of the domain, going by its first 300 characters."""
-        words = self._parser.words(_opening(text), Cast())
+        words = self._parser.words(_opening(text))
         certain = any(word.detail == "person" and word.entity and self._is_listed(word.entity) for word in words)
         return 1.0 if certain else self._gate.chance(set(terms_of(words)))
 
@@ -59,8 +64,8 @@ class Analyser:
             player.team == person.team != "" or (" " in player.name and len(person.text) > 3)
         )
 
-    def _read(self, text: str, context: Context) -> list[Sentence]:
-        return [self._judged(sentence) for sentence in self._parser.parse(text, context)]
+    def _read(self, texts: list[tuple[str, Context]]) -> list[list[Sentence]]:
+        return [list(map(self._judged, sentences)) for sentences in self._parser.parse(texts)]
 
     def _judged(self, sentence: Sentence) -> Sentence:
         judge, setting = self._judge, self._judge.setting(sentence.words)

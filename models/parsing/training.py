@@ -15,7 +15,6 @@ from models.errors import ModelError
 from models.parsing.chunks import Chunk
 from models.parsing.dependencies import attach, candidates, link
 from models.parsing.endings import read_ending
-from models.parsing.entities import Cast
 from models.parsing.features import SCALE, dependent_features, parent_features, sketch, way_features
 from models.parsing.model import WEIGHTS, Model
 from models.parsing.parser import Parser
@@ -52,7 +51,7 @@ def train_parser(treebanks: Iterable[Path], texts: Iterable[str], out: Path = WE
 
 
 def _choices(tree: Tree, parser: Parser) -> Iterator[Choice]:
-    chunks = parser.phrases(tree.text, parser.words(tree.text, Cast()))
+    chunks = parser.phrases(tree.text, parser.words(tree.text))
     sketches = [sketch(phrase, len(chunks)) for phrase in chunks]
     for phrase in reversed(chunks[:-1]):
         parent, options = _gold_parent(phrase, chunks, tree), candidates(phrase, chunks)
@@ -114,7 +113,7 @@ def _count_valencies(texts: Iterable[str], parser: Parser) -> dict[str, Valency]
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for text in texts:
         for _, sentence in split_sentences(normalise(text)):
-            chunks = parser.phrases(sentence, parser.words(sentence, Cast()))
+            chunks = parser.phrases(sentence, parser.words(sentence))
             attach(chunks, parser.model.weights)
             for phrase in chunks:
                 if phrase.form == "verb":

@@ -7,6 +7,7 @@ need no build step, and a name that is also an ordinary word can be judged by it
 import csv
 import re
 from functools import cache, lru_cache
+from sys import intern
 from typing import Any, NamedTuple
 
 import fugashi
@@ -45,10 +46,12 @@ def _tagger() -> Any:
     return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O ""')
 
 
-@lru_cache(maxsize=40_000)
+@lru_cache(maxsize=20_000)
 def _fields(line: str) -> tuple[str, str, str, str, str, str, str, str]:
     surface, _, features = line.partition("\t")
-    f = next(csv.reader([features]))
+    f = features.split(",", 21)
+    if '"' in features[: -len(f[-1])]:  # Rarely does a field that we read hold a comma.
+        f = next(csv.reader([features]))
     if len(f) < 21:  # A word that UniDic lacks.
         pos = "名詞" if f[0] == "記号" or (f[0] == "補助記号" and surface.isalnum()) else f[0]
         return surface, surface, pos, f[1], "unknown", "", surface, surface
@@ -60,7 +63,8 @@ def _fields(line: str) -> tuple[str, str, str, str, str, str, str, str]:
     elif f[0] == "動詞" and base.endswith("ずる"):
         base = base[:-2] + "じる"
     detail = f[3] if f[3] in ("姓", "名") else f[2]
-    return surface, lemma, f[0], f[1], detail, f[5].partition("-")[0].strip("*"), base, f[17]
+    form = f[5].partition("-")[0].strip("*")
+    return surface, lemma, intern(f[0]), intern(f[1]), intern(detail), intern(form), base, f[17]
 
 
 def tag(text: str) -> list[Word]:

@@ -62,6 +62,11 @@ def test_a_line_without_punctuation_is_read_whole_in_bounded_pieces(analyser):
     assert max(len(sentence.text) for sentence in sentences) <= LONGEST
 
 
+def test_texts_read_together_do_not_affect_each_other(analyser):
+    texts = ["阪神の森下が先発した。", "", "森下は好調。七回に降板した。" * 20, "七回に降板した。"]
+    assert analyser.analyse_all(texts) == [analyser.analyse(text) for text in texts]
+
+
 def test_sentences_survive_msgpack(analyser):
     sentences = analyser.analyse("先発・能見は9回を2安打無失点の好投。")
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(sentences), type=list[Sentence]) == sentences
