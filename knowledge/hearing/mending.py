@@ -8,6 +8,7 @@ Any word may also stay as it is, and a transcript that is cheaper as everyday ta
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -105,34 +106,37 @@ class Mender:
         if _SMALL_TALK + everyday <= cost:
             return Mended(text, _SMALL_TALK + everyday - _WHISPERS_SHARE * everyday)
         mended = "".join(arc.text + transcript.marks.get(arc.end, "") for arc in path)
-        kinds = [arc.kind for arc in path[:-1]]
-        asks = not {TEAM, PERSON, NEWS, DAY}.isdisjoint(kinds) and (kinds[-1] != OTHER or path[-2].text.endswith("た"))
-        return Mended(mended, cost - _WHISPERS_SHARE * everyday, asks)
+        return Mended(mended, cost - _WHISPERS_SHARE * everyday, _asks(path[:-1]))
 
     def _arcs(self, transcript: _Transcript) -> dict[int, list[_Arc]]:
-        arcs: dict[int, list[_Arc]] = defaultdict(list)
-        for start, end, spoken in transcript.words:
-            kind, cost = (NUMBER, 0) if spoken.word.surface.isdecimal() else (OTHER, _everyday_cost(spoken))
-            arcs[start].append(_Arc(end, spoken.word.surface, kind, cost))
-            if spoken.word.base != spoken.word.surface:  # The lists have 辞める, and so vouch for 辞め.
-                listed = self._written.get(spoken.word.base, ())
-                arcs[start] += [_Arc(end, spoken.word.surface, e.kind, e.cost) for e in listed if e.kind == TERM]
-        for (start, end), written in transcript.spellings().items():
-            arcs[start] += [_Arc(end, written, entry.kind, entry.cost) for entry in self._written.get(written, ())]
-        stretches = list(transcript.stretches())
-        self._look_up({sound for _, _, sound in stretches})
-        for start, end, sound in stretches:
-            arcs[start] += [
-                _Arc(end, entry.text, entry.kind, entry.cost + _RESPELLING + self._per_edit * edits**_EDIT_POWER)
-                for entry, edits in self._near[sound]
-            ]
+        arcs = defaultdict(list)
+        for start, arc in chain(self._as_written(transcript), self._by_sound(transcript)):
+            arcs[start].append(arc)
         return arcs
 
-    def _look_up(self, sounds: set[str]) -> None:
-        new = list(sounds - self._near.keys())
-        for sound, edits in zip(
-            new, cdist(new, self._sounds, scorer=Levenshtein.distance, dtype=np.int16), strict=True
-        ):
+    def _as_written(self, transcript: _Transcript) -> Iterator[tuple[int, _Arc]]:
+        for start, end, spoken in transcript.words:
+            surface, base = spoken.word.surface, spoken.word.base
+            kind, cost = (NUMBER, 0) if surface.isdecimal() else (OTHER, _everyday_cost(spoken))
+            yield start, _Arc(end, surface, kind, cost)
+            for entry in self._written.get(base, ()):  # The lists have 辞める, and so vouch for 辞め.
+                if entry.kind == TERM:
+                    yield start, _Arc(end, surface, TERM, entry.cost)
+        for (start, end), written in transcript.spellings().items():
+            for entry in self._written.get(written, ()):
+                yield start, _Arc(end, written, entry.kind, entry.cost)
+
+    def _by_sound(self, transcript: _Transcript) -> Iterator[tuple[int, _Arc]]:
+        stretches = list(transcript.stretches())
+        self._look_up(list({sound for _, _, sound in stretches} - self._near.keys()))
+        for start, end, sound in stretches:
+            for entry, edits in self._near[sound]:
+                cost = entry.cost + _RESPELLING + self._per_edit * edits**_EDIT_POWER
+                yield start, _Arc(end, entry.text, entry.kind, cost)
+
+    def _look_up(self, sounds: list[str]) -> None:
+        distances = cdist(sounds, self._sounds, scorer=Levenshtein.distance, dtype=np.int16)
+        for sound, edits in zip(sounds, distances, strict=True):
             self._near[sound] = [(self._entries[i], int(edits[i])) for i in np.flatnonzero(edits <= self._allowed)]
 
     def _cheapest(self, arcs: dict[int, list[_Arc]], length: int) -> tuple[float, Sequence[_Arc]]:
@@ -147,6 +151,12 @@ class Mender:
                     if arc.kind not in best[arc.end] or total < best[arc.end][arc.kind][0]:
                         best[arc.end][arc.kind] = total, (*path, arc)
         return best[-1][EDGE]
+
+
+def _asks(words: Sequence[_Arc]) -> bool:
+    """Whether the words name something, and end as a pattern does or in the past tense."""
+    has_name = any(word.kind in (TEAM, PERSON, NEWS, DAY) for word in words)
+    return has_name and (words[-1].kind != OTHER or words[-1].text.endswith("た"))
 
 
 def _everyday_cost(spoken: Spoken) -> float:

@@ -22,7 +22,6 @@ _IRREGULAR = {"ン": "N+", "ッ": ":", "フ": "LF-vhb", "ヂ": "TF+vhf", "ヅ": 
 _LONG = ":"
 _LENGTHENS = {"A": "ア", "I": "イ", "U": "ウ", "E": "エイ", "O": "オウ"}
 _PARTICLES = {"は": "ワ", "へ": "エ"}
-_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)} | {ord("を"): "オ", ord("ヲ"): "オ"}
 _LETTERS = """エー ビー シー ディー イー エフ ジー エイチ アイ ジェー ケー エル エム エヌ オー ピー キュー
     アール エス ティー ユー ブイ ダブリュー エックス ワイ ゼット"""
 _SPELLED = {ord("A") + i: name for i, name in enumerate(_LETTERS.split())}
@@ -44,14 +43,18 @@ def pronounce(text: str) -> list[Spoken]:
 def _reading(word: Word) -> str:
     if word.pos == "助詞" and word.surface in _PARTICLES:
         return _PARTICLES[word.surface]
-    written = word.surface.translate(_KATAKANA | _SPELLED)
+    written = _katakana(word.surface.translate(_SPELLED))
     return written if _KANA.fullmatch(written) else "" if word.surface.isascii() else word.reading
+
+
+def _katakana(text: str) -> str:
+    return "".join(chr(ord(c) + 0x60) if "ぁ" <= c <= "ゖ" else c for c in text).replace("ヲ", "オ")
 
 
 def morae(kana: str) -> tuple[str, ...]:
     """Hiragana or katakana in morae, with ー as the vowel that it stands for. Anything else has none."""
     found: list[str] = []
-    for mora in _MORA.findall(kana) if _KANA.fullmatch(kana := kana.translate(_KATAKANA)) else ():
+    for mora in _MORA.findall(kana) if _KANA.fullmatch(kana := _katakana(kana)) else ():
         vowel = _syllable(found[-1][-1])[1] if found and mora == "ー" else ""
         found.append(_LENGTHENS[vowel][0] if vowel else mora)
     return tuple(found)
