@@ -85,7 +85,7 @@ class TurnDesk:
             log.exception("A turn failed.", extra={"turn": turn.id})
             return Result.apology("failed")
         if not reply.text and not turn.settings.small_talk:
-            reply = replace(reply, text=SMALL_TALK_IS_OFF, why="It was small talk, which is off in this channel.")
+            reply = replace(reply, text=SMALL_TALK_IS_OFF)
         return Result.of(reply)
 
     def _make_small_talk(self, chats: Sequence[Claim], results: dict[str, Result]) -> None:
@@ -137,7 +137,7 @@ class TurnDesk:
             history, feeds = exchanges(self._history.entries(channel)), self._feeds.visible(state.server)
             told = self._idle.told(channel)
             reply = self._dialogue.volunteer(history, at=now, feeds=feeds, teams=settings.teams, told=told)
-            self._idle.explain(channel, reply.why)
+            self._idle.explain(channel, reply.why, reply.why_ja)
             if reply.text:
                 utterance = Utterance(f"i{channel}-{int(now.timestamp())}", "", "", now)
                 turn = Turn(utterance, Place(channel, state.server), now, task="idle", settings=settings)

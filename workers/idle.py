@@ -19,7 +19,8 @@ class IdleState(msgspec.Struct, frozen=True):
     posted_at: datetime | None = None
     posts_that_day: int = 0  # On the day of `posted_at`, in Japan.
     unanswered: int = 0  # Posts since a person last spoke.
-    why: str = ""
+    why: str = ""  # What the last look at the news found.
+    why_ja: str = ""
 
     def posts_on(self, now: datetime) -> int:
         return self.posts_that_day if self.posted_at and _midnight(self.posted_at) == _midnight(now) else 0

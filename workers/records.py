@@ -79,7 +79,9 @@ class Result(msgspec.Struct, frozen=True):
 
     @classmethod
     def apology(cls, mishap: Mishap, text: str | None = None) -> "Result":
-        return cls(mishap, Reply("none", text or APOLOGIES[mishap], why=f"No reply was made ({mishap})."))
+        return cls(
+            mishap, Reply("none", text or APOLOGIES[mishap], why="It was an apology.", why_ja="お詫びの返信でした。")
+        )
 
 
 class Entry(msgspec.Struct, frozen=True):

@@ -11,6 +11,7 @@ from bot.gateway.phrases import language, say
 from bot.gateway.places import lacking, permissions_in
 from knowledge.feeds.errors import Failure
 from knowledge.feeds.schedule import FeedState
+from workers.dialogue.records import Reply
 from workers.idle import IdleState, reason_to_wait
 from workers.records import ChannelSettings, Entry
 from workers.status import Status
@@ -72,7 +73,7 @@ def last_choices(asker: discord.Interaction, entries: Sequence[Entry]) -> Iterat
         yield say(asker, "nothing_said")
     for key, entry in sorted(latest.items()):
         reply = entry.result.reply
-        yield say(asker, key, when=timestamp(entry.turn.received), kind=entry.result.outcome, why=plain(reply.why, 500))
+        yield say(asker, key, when=timestamp(entry.turn.received), kind=entry.result.outcome, why=_reason(asker, reply))
         yield from (f"-# {plain(source.title, 100)}" for source in reply.sources)
 
 
@@ -84,7 +85,11 @@ def idle_prospects(asker: discord.Interaction, chosen: ChannelSettings, state: I
         return say(asker, "idle_refused")
     if wait := reason_to_wait(chosen, state, now):
         return say(asker, f"wait_{wait.why}", when=timestamp(wait.until))
-    return say(asker, "wait_for_news", why=plain(state.why, 300))
+    return say(asker, "wait_for_news", why=_reason(asker, state))
+
+
+def _reason(asker: discord.Interaction, decided: Reply | IdleState) -> str:
+    return plain(decided.why_ja if language(asker) == "ja" else decided.why, 500)
 
 
 def _teams(asker: discord.Interaction, chosen: ChannelSettings, names: Names) -> str:

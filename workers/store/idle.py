@@ -32,7 +32,7 @@ class IdleTimers:
     def restart(self, server: str, channel: str, *, minutes: int, now: datetime) -> None:
         """Start the wait again, because a person spoke or an admin changed the settings."""
         pipeline = self._redis.pipeline()
-        fields = {"server": server, "active_at": now.isoformat(), "unanswered": 0, "why": ""}
+        fields = {"server": server, "active_at": now.isoformat(), "unanswered": 0, "why": "", "why_ja": ""}
         pipeline.hset(keys.idle_state(channel), mapping=fields)
         pipeline.zadd(keys.IDLE_DUE, {channel: (now + timedelta(minutes=minutes)).timestamp()}).execute()
 
@@ -51,8 +51,8 @@ class IdleTimers:
     def postpone(self, channel: str, until: datetime) -> None:
         self._redis.zadd(keys.IDLE_DUE, {channel: until.timestamp()}, xx=True)
 
-    def explain(self, channel: str, why: str) -> None:
-        self._update([keys.idle_state(channel)], ["why", why])
+    def explain(self, channel: str, why: str, why_ja: str = "") -> None:
+        self._update([keys.idle_state(channel)], ["why", why, "why_ja", why_ja])
 
     def state(self, channel: str) -> IdleState | None:
         fields = {

@@ -6,6 +6,7 @@ import pytest
 import simcord
 
 from bot.gateway.cogs import feeds as feed_commands
+from bot.gateway.markup import plain
 from bot.gateway.phrases import PHRASES
 from knowledge.feeds.errors import FeedError
 from tests.fakes import run_jobs
@@ -184,6 +185,10 @@ async def test_a_japanese_user_is_answered_in_japanese(world, monkeypatch):
     parse = discord.Interaction._from_data
     monkeypatch.setattr(discord.Interaction, "_from_data", lambda self, data: parse(self, data | {"locale": "ja"}))
     assert "応援球団：全球団" in await world.command("setup")
+    await world.ask(QUESTION)
+    [entry] = world.bot.context.store.history.entries(str(world.channel.id))
+    assert plain(entry.result.reply.why_ja, 500) + "\n" in await world.command("why")
+    assert entry.result.reply.why_ja
 
 
 def test_both_languages_fill_in_the_same_values():
