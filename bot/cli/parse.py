@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from io import TextIOWrapper
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,17 +32,16 @@ def parse(
     while batch := list(islice(lines, 1 if sys.stdin.isatty() else 32)):
         for line, sentences in zip(batch, analyser.analyse_all(batch), strict=True):
             frames = [f for s in sentences for f in s.frames if every or f.form in ("verb", "noun")]
-            print(_record(line, frames) if as_json else "\n".join([line, *map(_row, frames)]))
+            typer.echo(_record(line, frames) if as_json else "\n".join([line, *map(_row, frames)]))
 
 
 def _input_lines() -> Iterator[str]:
     from knowledge.errors import GaiyaError
 
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        try:
-            yield line.decode("utf-8-sig").rstrip("\r\n")
-        except UnicodeDecodeError:
-            raise GaiyaError(f"Line {number} of the input is not UTF-8. Convert it, for example with iconv.") from None
+    try:
+        yield from (line.rstrip("\n") for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig"))
+    except UnicodeDecodeError:
+        raise GaiyaError("The input is not UTF-8. Convert it, for example with iconv.") from None
 
 
 def _record(line: str, frames: "list[Frame]") -> str:

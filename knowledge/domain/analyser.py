@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from knowledge.domain.importance import Judge, Scores, load_scores
 from knowledge.domain.pack import Pack
 from knowledge.domain.patterns import terms_of
+from knowledge.domain.spelling import plain_kanji
 from knowledge.domain.vocabulary import build_lexicon
 from models.parsing.parser import Context, Parser
 from models.parsing.records import Entity, Sentence
@@ -18,6 +19,8 @@ from models.tokens import normalise
 ON_DOMAIN = 0.2
 # A headline that scores this much spares reading the body.
 SURELY = 0.8
+# A listed player is strong evidence but no proof: there is a pitcher called 本田圭佑.
+PLAYER_LOG_ODDS = 2.0
 
 
 class Analyser:
@@ -50,19 +53,20 @@ class Analyser:
     def domain_score(self, text: str) -> float:
         """From 0 to 1, how surely a text is of the domain, going by its first 300 characters."""
         words = self._parser.words(_opening(text))
-        certain = any(word.detail == "person" and word.entity and self._is_listed(word.entity) for word in words)
-        return 1.0 if certain else self._gate.chance(set(terms_of(words)))
+        listed = any(word.detail == "person" and word.entity and self._is_listed(word.entity) for word in words)
+        return self._gate.chance(set(terms_of(words)), PLAYER_LOG_ODDS * listed)
 
     def is_on_domain(self, text: str) -> bool:
         headline, newline, _ = text[:LONGEST].partition("\n")
         return (bool(newline) and self.domain_score(headline) >= SURELY) or self.domain_score(text) >= ON_DOMAIN
 
     def _is_listed(self, person: Entity) -> bool:
-        """Whether this is surely one of the pack's players: named in full, or with the right team."""
+        """Whether one of the pack's players is named in full, or with the right team."""
         player = self.pack.player(person.ids[0]) if person.ids else None
-        return player is not None and (
-            player.team == person.team != "" or (" " in player.name and len(person.text) > 3)
-        )
+        if player is None:
+            return False
+        in_full = bool(player.given_name) and plain_kanji(person.text) == plain_kanji(player.full_name)
+        return in_full or player.team == person.team != ""
 
     def _read(self, texts: list[tuple[str, Context]]) -> list[list[Sentence]]:
         return [list(map(self._judged, sentences)) for sentences in self._parser.parse(texts)]

@@ -31,10 +31,10 @@ class Gate(msgspec.Struct, frozen=True):
     bias: float = 0.0
     weights: dict[str, float] = {}
 
-    def chance(self, terms: set[str]) -> float:
+    def chance(self, terms: set[str], log_odds: float = 0.0) -> float:
         """How surely the terms are of the domain. Dividing by √n puts a headline and an article on one scale."""
         evidence = sum(self.weights.get(term, 0.0) for term in terms) / sqrt(len(terms) or 1)
-        return (1 + tanh((self.bias + evidence) / 2)) / 2
+        return (1 + tanh((self.bias + log_odds + evidence) / 2)) / 2
 
 
 class Scores(msgspec.Struct, frozen=True):

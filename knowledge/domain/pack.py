@@ -1,7 +1,6 @@
 """A domain pack: everything that Gaiya knows about one subject, as data. See docs/domain-packs.md."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, reduce
@@ -11,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from knowledge.domain.spelling import plain_kanji, sound
+from knowledge.domain.spelling import plain_kanji, sound, tidy
 from knowledge.errors import GaiyaError
 
 PACKS = Path(__file__).parent.parent / "packs"
@@ -107,7 +106,7 @@ class Pack(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
     def named(self, name: str) -> tuple[Team | Player, ...]:
         """Those whom a written name may mean. Former players count only where no present one fits."""
-        return self.names.get(unicodedata.normalize("NFKC", name), ())
+        return self.names.get(tidy(name), ())
 
     def sounding(self, kana: str) -> tuple[Team | Player, ...]:
         """Those whose name is read like this hiragana or katakana, whatever its long vowels."""
@@ -192,8 +191,8 @@ def _find(name_or_path: str) -> Path:
 def extend(pack: Pack, path: Path) -> Pack:
     """The pack with one more file's additions and corrections."""
     try:
-        text = unicodedata.normalize("NFKC", path.read_text("utf-8-sig"))
-        tables = msgspec.json.decode(text) if path.suffix == ".json" else msgspec.toml.decode(text)
+        text = path.read_text("utf-8-sig")
+        tables = msgspec.json.decode(text) if path.suffix == ".json" else tidy(msgspec.toml.decode(text))
         return _checked(_merge(pack, msgspec.convert({"name": pack.name, **tables, "folder": pack.folder}, Pack)))
     except UnicodeDecodeError:
         raise GaiyaError(f"{path} is not UTF-8. Save it as UTF-8.") from None

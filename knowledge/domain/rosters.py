@@ -1,13 +1,12 @@
 """Turn published NPB rosters into a pack's players.json."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
 
 from knowledge.domain.pack import Player, Team
-from knowledge.domain.spelling import plain_kanji
+from knowledge.domain.spelling import plain_kanji, tidy
 from knowledge.errors import GaiyaError
 
 
@@ -26,7 +25,7 @@ def read_rosters(paths: Iterable[Path], teams: Sequence[Team]) -> list[Player]:
     ids = {team.name: team.id for team in teams}
     players: dict[tuple[str, str], Player] = {}
     for row in rows:
-        if row.team in ids and row.name.strip():
+        if row.team in ids and row.name:
             role, active = "pitcher" if row.is_pitcher else "fielder", row.season == rows[-1].season
             _enter(players, Player(row.name, ids[row.team], row.reading, row.short_name, role, active=active))
     if not players:
@@ -47,7 +46,8 @@ def _enter(players: dict[tuple[str, str], Player], player: Player) -> None:
 
 def _rows(path: Path) -> list[_Row]:
     try:
-        return msgspec.json.Decoder(_Row).decode_lines(unicodedata.normalize("NFKC", path.read_text("utf-8-sig")))
+        rows = msgspec.json.Decoder().decode_lines(path.read_text("utf-8-sig"))
+        return msgspec.convert(tidy(rows), list[_Row], strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise GaiyaError(f"{path} is not a roster in JSON Lines: {error}.") from None
 

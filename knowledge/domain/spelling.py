@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Any
 
 # Rosters keep a family's own form of a kanji, where papers and fans write the common one.
 _COMMON_KANJI = str.maketrans(
@@ -27,3 +28,12 @@ def sound(kana: str) -> str:
 
 def hiragana(katakana: str) -> str:
     return katakana.translate(_HIRAGANA)
+
+
+def tidy(typed: Any) -> Any:
+    """Decoded data with every string in the form that the parser reads: NFKC, with single spaces between words."""
+    if isinstance(typed, dict):
+        return {tidy(key): tidy(value) for key, value in typed.items()}
+    if isinstance(typed, list):
+        return [tidy(item) for item in typed]
+    return " ".join(unicodedata.normalize("NFKC", typed).split()) if isinstance(typed, str) else typed

@@ -61,6 +61,7 @@ def test_play_matters_and_business_does_not(frame, text, predicate, important):
         ("佐藤輝明が結婚を発表", True),
         ("西武・源田が離脱", True),
         ("サッカー日本代表がW杯予選でオーストラリアに2-0で勝利。後半にゴールを決めた。", False),
+        ("本田圭佑がW杯でゴール、サッカー日本代表が勝利", False),
         ("政府が来年度予算案を閣議決定", False),
         ("", False),
     ],

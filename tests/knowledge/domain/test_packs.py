@@ -65,7 +65,7 @@ def test_a_word_named_again_moves_to_its_new_sense(extended):
 
 
 def test_a_file_saved_on_windows_reads_the_same(extended):
-    text = '[nicknames]\n"近本　光司" = ["ＣＨＩＫＡ"]\n'
+    text = '[nicknames]\n"近本　光司" = [" ＣＨＩＫＡ "]\n'
     assert extended(text.replace("\n", "\r\n"), "utf-8-sig").named("CHIKA") == extended(text).named("近本") != ()
 
 
