@@ -82,6 +82,8 @@ def generator(
 ) -> None:
     """Train the encoder-decoder, on the device that GAIYA_DEVICE allows."""
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # Huge pages spare torch a fault for each 4 kB of logits.
+    import torch
+
     from models.talk.corpus import read_pairs
     from models.talk.examples import chat_examples, paper_examples
     from models.talk.house import house_pairs
@@ -93,7 +95,9 @@ def generator(
 
     given = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
     recipe = dataclasses.replace(PRESETS[preset], **{k: v for k, v in given.items() if v is not None})  # type: ignore[arg-type]
+    threads = torch.get_num_threads()
     device, words = choose_device(load_settings().device), VectorTable.load(table)
+    torch.set_num_threads(threads)  # A worker keeps to one core; training takes all that OMP_NUM_THREADS allows.
     prepare = chat_examples if preset is Preset.chat else paper_examples
     held_out = list(prepare(read_pairs([valid] if valid else [])))
     with _progress() as progress:

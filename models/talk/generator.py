@@ -9,6 +9,7 @@ import torch
 
 from models.talk import persona
 from models.talk.examples import LONGEST_PREVIOUS, LONGEST_PROMPT, UNKNOWN, Example, Stance
+from models.talk.grounds import SLOT, Grounds
 from models.talk.network import NOUN, PADDING, PREVIOUS, WORD, Heard, Memory
 from models.talk.search import beam_search, log_likelihoods
 from models.talk.text import Word
@@ -18,6 +19,7 @@ from models.talk.weights import Weights
 STANCES = (Stance.REMARK, Stance.ECHO, Stance.ASK, Stance.ECHO_ASK, Stance.HOUSE)
 GROUP_WIDTH = 3
 _MARGIN = 3.0
+_FLOOR = -11.0  # A reply less likely than this is seldom even grammatical.
 
 
 class Context(NamedTuple):
@@ -38,6 +40,7 @@ class Candidate:
 class Generator:
     def __init__(self, weights: Weights, device: str = "cpu") -> None:
         self.table, self.vocabulary = weights.table, weights.blueprint.vocabulary
+        self._grounds = Grounds(weights.blueprint.grounds, self.table)
         self._network, self._device = weights.network.to(device), device
         self._heard = {key: at for at, key in enumerate(self.vocabulary.heard)}
         self._banned = torch.tensor(self.vocabulary.unsayable, device=device)
@@ -67,7 +70,7 @@ class Generator:
         groups = [(row, stance) for row, line in enumerate(lines) for stance in _stances(line)]
         rows, stances = torch.tensor(groups, device=self._device).unbind(1)
         found = beam_search(
-            self._network, memory.select(rows), stances, self._banned, width=GROUP_WIDTH, margin=_MARGIN
+            self._network, memory.select(rows), stances, self._banned, width=GROUP_WIDTH, margin=_MARGIN, floor=_FLOOR
         )
         candidates: list[list[Candidate]] = [[] for _ in contexts]
         for group, ids, likelihood in found:
@@ -82,8 +85,15 @@ class Generator:
         text = "".join(spoken[at] if at < size else line[at - size].text for at in ids)
         return text, [line[at - size] for at in ids if at >= size]
 
+    def support(self, candidate: Candidate, prompt: Sequence[Word]) -> float:
+        spoken = self.vocabulary.spoken
+        outline = "".join(spoken[at] if at < len(spoken) else SLOT for at in candidate.ids)
+        return self._grounds.support(outline, candidate.echoed, prompt)
+
     def neutral_likelihoods(self, candidates: Sequence[Candidate]) -> list[float]:
         """log P(reply | stance) after a prompt that says nothing: how well each reply would follow any line."""
+        if not candidates:
+            return []
         stances = torch.tensor([candidate.stance for candidate in candidates], device=self._device)
         replies = [[min(at, len(self.vocabulary.spoken)) for at in candidate.ids] for candidate in candidates]
         return log_likelihoods(self._network, self._neutral.select(torch.zeros_like(stances)), stances, replies)

@@ -8,6 +8,7 @@ from pathlib import Path
 from models.talk.corpus import Pair
 from models.talk.lexicon import DATA
 from models.talk.text import tidy
+from models.tokens import tokenise
 
 HOUSE_FILE = DATA / "house.txt"
 _CLASS, _CHOICE = re.compile(r"\{(\w+)\}"), re.compile(r"\(([^()]*)\)")
@@ -39,6 +40,7 @@ _SETTINGS = (
     "近所で",
     "人生で初めて",
 )
+_MODIFIERS = ("いつもの", "例の", "あの", "この", "大きい", "小さな", "珍しい", "有名な", "普通の")
 _CLOSERS = ("んだ", "んだよね", "んよ", "わ", "よ", "な", "ね", "んだけど", "ねん", "かも", "よね", "w", "!")
 
 
@@ -71,4 +73,5 @@ def _noun(name: str, classes: dict[str, list[str]], rng: random.Random) -> str:
 def _loosen(prompt: str, rng: random.Random) -> str:
     opener = rng.choice(_OPENERS + _SETTINGS) if rng.random() < 0.35 else ""
     closer = rng.choice(_CLOSERS) if rng.random() < 0.4 and prompt[-1] in "たいるく" else ""
-    return opener + prompt + closer
+    modifier = rng.choice(_MODIFIERS) if rng.random() < 0.12 and tokenise(prompt)[0].pos == "名詞" else ""
+    return opener + modifier + prompt + closer

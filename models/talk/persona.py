@@ -6,6 +6,7 @@ A list of forbidden claims would never be complete. These rules list the forms t
 import re
 from collections.abc import Iterator, Sequence, Set
 from functools import reduce
+from itertools import pairwise
 
 from models.talk.lexicon import endings, holds, is_listed, words
 from models.talk.text import Word
@@ -38,9 +39,14 @@ def is_sayable(token: Token) -> bool:
 def may_echo(tokens: Sequence[Token]) -> bool:
     """Whether a user's noun phrase may be repeated. The user's 母 or 彼女 would sound like the bot's own."""
     text = "".join(token.surface for token in tokens)
-    unfit = holds(tokens, "unfit_words") or text in words("unfit_words") or is_taboo(tokens)
+    unfit = holds(tokens, "unfit_words") or text in words("unfit_words") or is_taboo(tokens) or is_group(tokens)
     is_fragment = re.fullmatch(r"[ぁ-んァ-ヶーA-Za-z]|[ぁ-ん]{2}|.*[0-9 ].*", text) is not None
     return len(text) <= 16 and not (unfit or is_fragment or is_listed(tokens[0], "self_words"))
+
+
+def is_group(tokens: Sequence[Token]) -> bool:
+    is_nationality = any(a.subpos == "固有名詞" and b.surface == "人" for a, b in pairwise(tokens))
+    return is_nationality or holds(tokens, "group_words")
 
 
 def is_listening(tokens: Sequence[Token]) -> bool:
@@ -50,7 +56,8 @@ def is_listening(tokens: Sequence[Token]) -> bool:
 
 def is_name(phrase: Sequence[Token], names: Set[str]) -> bool:
     """`names` adds those that UniDic takes for common nouns, such as 巨人 and 森."""
-    spellings = ["".join(token.surface for token in phrase), *(token.surface for token in phrase)]
+    parts = [token.surface for at, token in enumerate(phrase) if at == 0 or len(token.surface) > 1]  # Not 間欠泉.
+    spellings = ["".join(token.surface for token in phrase), *parts]
     return any(token.subpos == "固有名詞" for token in phrase) or not names.isdisjoint(spellings)
 
 

@@ -5,12 +5,17 @@ from enum import Enum
 from functools import lru_cache
 
 from models.talk import persona
+from models.talk.examples import Stance
 from models.talk.generator import Candidate
 from models.talk.lexicon import holds, is_listed
-from models.talk.text import Word
+from models.talk.text import Word, hear
 from models.tokens import Token, tokenise
+from models.vectors.table import VectorTable
 
 LEAST_FIT = 0.0
+LEAST_SUPPORT = 0.68  # Of a house reply; see grounds.py.
+_NEUTRAL_SHARE = 0.6
+_LEAST_KINSHIP = 0.3  # Cosine between a noun that a reply brings in and the nearest word of the line.
 
 
 class Mood(Enum):
@@ -20,13 +25,13 @@ class Mood(Enum):
 
 
 def mood_of(tokens: Sequence[Token]) -> Mood:
-    """The last word of feeling decides, as in 疲れたけど楽しかった. A negated one decides nothing."""
+    """The last word of feeling decides, as in 疲れたけど楽しかった. A negated glad word tells of trouble."""
     for at in reversed(range(len(tokens))):
-        if not any(token.lemma in ("ない", "無い", "ず") for token in tokens[at + 1 : at + 3]):
-            if is_listed(tokens[at], "trouble_words"):
-                return Mood.TROUBLED
-            if is_listed(tokens[at], "glad_words"):
-                return Mood.GLAD
+        is_negated = any(token.lemma in ("ない", "無い", "ず", "へん") for token in tokens[at + 1 : at + 3])
+        if is_listed(tokens[at], "glad_words"):
+            return Mood.TROUBLED if is_negated else Mood.GLAD
+        if is_listed(tokens[at], "trouble_words") and not is_negated:
+            return Mood.TROUBLED
     return Mood.PLAIN
 
 
@@ -49,7 +54,8 @@ def _may_say(sentence: str, mood: Mood) -> bool:
         return False
     if mood is Mood.GLAD and holds(tokens, "sorry_words"):
         return False
-    return persona.is_listening(tokens) and not persona.is_taboo(tokens) and not holds(tokens, "unfit_words")
+    is_rude = persona.is_taboo(tokens) or holds(tokens, "unfit_words") or holds(tokens, "second_persons")
+    return persona.is_listening(tokens) and not is_rude
 
 
 def _stutters(candidate: Candidate, parts: Sequence[str]) -> bool:
@@ -57,15 +63,56 @@ def _stutters(candidate: Candidate, parts: Sequence[str]) -> bool:
     return repeats or any(part.count(word.text) > 1 for part in parts for word in candidate.echoed)
 
 
+def adds_something(candidate: Candidate, prompt: Sequence[Word], table: VectorTable) -> bool:
+    """Whether a reply says more than the line did, without bringing in a noun that has nothing to do with it."""
+    if candidate.text.startswith(("おめでとう", "はい")):
+        return False  # In the corpus these answer things that a single line seldom shows.
+    heard = {word.key for word in prompt} | {"そう", "為る", "居る", "有る", "成る程"}
+    new = [
+        word
+        for word in hear(candidate.text)
+        if word.key not in heard and word.pos not in ("助詞", "助動詞", "補助記号")
+    ]
+    nouns = [word.vector(table) for word in new if word.tokens]
+    presumes = (
+        candidate.echoed
+        and candidate.text[:-1].endswith(("んですね", "のですね", "ください"))
+        and any(word.pos == "動詞" for word in new)
+    )
+    if presumes or len({word.key for word in new if word.tokens}) < len(nouns):
+        return False
+    return bool(new) and all(any(noun @ word.vector(table) >= _LEAST_KINSHIP for word in prompt) for noun in nouns)
+
+
 def fit(candidate: Candidate, neutral: float) -> float:
-    """Per word, how much likelier the reply is after this line than after any line, less a share of its doubt."""
-    return (candidate.likelihood - 0.6 * neutral) / (len(candidate.ids) + 1)
+    """Per word: the reply's log-likelihood after this line, less most of that after a line that says nothing.
+
+    It is high for a reply that is both fluent and called for by the line, and low for one that could follow anything.
+    """
+    return (candidate.likelihood - _NEUTRAL_SHARE * neutral) / (len(candidate.ids) + 1)
 
 
-def merit(candidate: Candidate, neutral: float) -> float:
-    return fit(candidate, neutral) + 0.05 * candidate.stance_likelihood + 0.1 * bool(candidate.echoed)
+def best_of_house(candidates: Sequence[tuple[Candidate, float]]) -> Candidate | None:
+    """Take each candidate with its support."""
+    supported = [pair for pair in candidates if pair[1] >= LEAST_SUPPORT - 0.04 * min(pair[0].stance_likelihood + 2, 0)]
+    return max(supported, key=lambda pair: pair[1] + 0.1 * pair[0].likelihood + _naming(pair[0]), default=(None,))[0]
 
 
-def best(scored: Sequence[tuple[Candidate, float]]) -> Candidate | None:
-    fitting = [pair for pair in scored if fit(*pair) >= LEAST_FIT]
-    return max(fitting, key=lambda pair: merit(*pair))[0] if fitting else None
+def best_of_corpus(candidates: Sequence[tuple[Candidate, float]], mood: Mood, least_fit: float) -> Candidate | None:
+    """Take each candidate with its neutral log-likelihood."""
+    fits = [(candidate, fit(candidate, neutral) + _agreement(candidate, mood)) for candidate, neutral in candidates]
+    fitting = [pair for pair in fits if pair[1] >= least_fit]
+    return max(
+        fitting, key=lambda pair: pair[1] + 0.05 * pair[0].stance_likelihood + _naming(pair[0]), default=(None,)
+    )[0]
+
+
+def _agreement(candidate: Candidate, mood: Mood) -> float:
+    """それは大変でしたね follows many lines, so it scores low, but it is right when the line tells of trouble."""
+    if mood is Mood.PLAIN or candidate.stance is not Stance.REMARK:
+        return 0.0
+    return 0.15 * holds(tokenise(candidate.text), "sorry_words" if mood is Mood.TROUBLED else "cheerful_words")
+
+
+def _naming(candidate: Candidate) -> float:
+    return 0.05 * bool(candidate.echoed)

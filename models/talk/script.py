@@ -25,20 +25,26 @@ def urgent_replies(line: str) -> Sequence[str]:
     return next((kind.replies for kind in _kinds("urgent") if kind.pattern.search(line)), ())
 
 
-def split_greetings(line: str) -> tuple[Kind | None, str]:
-    """Return the line's first greeting, and what is left after all of them."""
+def split_greetings(line: str) -> tuple[list[Kind], str]:
+    """Return the greetings that open a line, and what is left after them."""
     for kind in _kinds("greeting"):
         if found := kind.pattern.match(line):
-            return kind, split_greetings(line[found.end() :].lstrip("ーっ、。!?"))[1]
-    return None, line
+            others, rest = split_greetings(line[found.end() :].lstrip("ーっ、。!?"))
+            return [kind, *(other for other in others if other is not kind)], rest
+    return [], line
 
 
 def answers_to(line: str) -> Sequence[str]:
     """People answer a question from their own lives, so the generator has no honest answer to learn."""
     last, script = "".join(sentences(line)[-1:]), document("script")
-    if not re.search(script["asking"], last) or re.search(script["musing"], last):
+    asks = re.search(script["asking"], last) and not re.search(script["musing"], last)
+    if not asks and not re.search(script["addressing"], last):
         return ()
     return next(kind.replies for kind in _kinds("question") if kind.pattern.search(last))
+
+
+def seeks_agreement(line: str) -> bool:
+    return re.search(document("script")["agreeing"], line) is not None
 
 
 def choose(replies: Sequence[str], *, topic: str, said: Collection[str], seed: str) -> str:
@@ -46,7 +52,7 @@ def choose(replies: Sequence[str], *, topic: str, said: Collection[str], seed: s
     usable = [reply for reply in replies if topic or "{topic}" not in reply]
     start = zlib.crc32(seed.encode(errors="replace")) % len(usable)
     turned = [(reply.replace("{topic}", topic), "{topic}" in reply) for reply in usable[start:] + usable[:start]]
-    return min(turned, key=lambda reply: (reply[0] in said, not reply[1]))[0]
+    return min(turned, key=lambda reply: (any(reply[0] in line for line in said), not reply[1]))[0]
 
 
 @cache

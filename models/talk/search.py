@@ -16,15 +16,22 @@ class Hypothesis(NamedTuple):
 
 
 def beam_search(
-    network: Network, memory: Memory, stances: Tensor, banned: Tensor, *, width: int, margin: float = float("inf")
+    network: Network,
+    memory: Memory,
+    stances: Tensor,
+    banned: Tensor,
+    *,
+    width: int,
+    margin: float = float("inf"),
+    floor: float = NEVER / 2,
 ) -> list[Hypothesis]:
     """Return up to `width` finished replies a group, with no word in `banned`.
 
-    A beam that ends leaves its group one narrower, and so does one that falls `margin` behind a finished reply.
+    A beam that ends leaves its group one narrower, and so does one below `floor` or `margin` behind a finished reply.
     """
     finished: list[Hypothesis] = []
     groups, state = list(range(len(stances))), memory.state
-    room, floors = [width] * len(groups), [NEVER / 2] * len(groups)
+    room, floors = [width] * len(groups), [floor] * len(groups)
     beams: list[list[list[int]]] = [[[]] for _ in groups]
     said, scores = stances.new_full((len(groups), 1), END), memory.words.new_zeros(len(groups), 1)  # groups beams
     for _ in range(LONGEST_REPLY + 1):

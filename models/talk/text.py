@@ -41,6 +41,7 @@ class Word(NamedTuple):
 
     key: str
     tokens: tuple[Token, ...] = ()  # Only a noun phrase has them.
+    pos: str = "名詞"
 
     @property
     def text(self) -> str:
@@ -76,7 +77,7 @@ def read_words(tokens: Sequence[Token], *, fold: bool = True) -> list[Word]:
     if not fold:
         return found
     same, dropped = document("reading")["same"], words("dropped", "reading")
-    return [w if w.tokens else Word(same.get(w.key, w.key)) for w in found if w.key not in dropped]
+    return [w if w.tokens else Word(same.get(w.key, w.key), (), w.pos) for w in found if w.key not in dropped]
 
 
 def hear(tidied: str) -> list[Word]:
@@ -89,7 +90,7 @@ def _join_phrases(tokens: Sequence[Token]) -> Iterator[Word]:
         if (end := _phrase_end(tokens, start)) > start:
             yield Word("".join(map(key_of, tokens[start:end])).removeprefix("御"), tuple(tokens[start:end]))
         else:
-            yield Word(_plain_key(tokens[start]))
+            yield Word(_plain_key(tokens[start]), (), tokens[start].pos)
         start = max(end, start + 1)
 
 
@@ -120,6 +121,8 @@ def _is_topical(token: Token) -> bool:
 
 def _continues(tokens: Sequence[Token], at: int) -> bool:
     token = tokens[at]
+    if at + 1 < len(tokens) and tokens[at + 1].lemma in ("過ぎ", "過ぎる"):
+        return False  # The 長 of 会議長すぎ is an adjective.
     if token.pos == "接尾辞":
         return token.subpos == "名詞的" and token.surface not in ("中", "過ぎ", "すぎ", "気味", "後", "ら")
     # Casual speech drops particles, so 数学勉強した and 阪神優勝 are two words each.

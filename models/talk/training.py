@@ -20,6 +20,7 @@ from torch.nn import functional
 from models.errors import ModelError
 from models.talk.batches import IGNORED, Batch, Batcher
 from models.talk.examples import Example, build_vocabulary
+from models.talk.grounds import collect_grounds
 from models.talk.network import ChatNetwork, Network, follow
 from models.talk.weights import Blueprint, Weights
 from models.vectors.table import VectorTable
@@ -50,7 +51,7 @@ class Trainer:
             raise ModelError("The dialogues hold no usable pair of lines. See docs/training.md for the format.")
         torch.manual_seed(recipe.seed)
         vocabulary = build_vocabulary(examples, spoken=recipe.spoken_words, heard=4096)
-        blueprint = Blueprint(recipe.preset, recipe.hidden, vocabulary)
+        blueprint = Blueprint(recipe.preset, recipe.hidden, vocabulary, collect_grounds(examples, table))
         self.weights = Weights(blueprint, _fresh_network(blueprint, table).to(device), table)
         self._recipe, self._device, self._is_paper = recipe, device, recipe.preset == "paper"
         self._batcher = Batcher(examples, vocabulary, table)

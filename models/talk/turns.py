@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
+from itertools import pairwise
 
 from models.talk import persona, script
 from models.talk.generator import Context
-from models.talk.lexicon import document
-from models.talk.ranking import Mood, mood_of
-from models.talk.reflection import reflect
+from models.talk.lexicon import document, holds
+from models.talk.ranking import LEAST_FIT, Mood, mood_of
+from models.talk.reflection import Reflection, reflect
 from models.talk.text import Word, hear, read_words, respell, tidy
-from models.tokens import Token, normalise, tokenise
+from models.tokens import normalise, tokenise
 
 
 @dataclass(frozen=True)
@@ -28,43 +29,91 @@ class Turn:
     context: Context | None = None
     mood: Mood = Mood.PLAIN
     said: Sequence[str] = ()
+    opening: str = ""  # The user's clause or topic, said back.
+    least_fit: float = 0
 
     @property
-    def nouns(self) -> list[Word]:
-        return [word for word in self.context.prompt if word.tokens] if self.context else []
+    def words(self) -> Sequence[Word]:
+        return self.context.prompt if self.context else ()
 
 
-def read_turn(prompt: Prompt, rarity: Callable[[Word], int], names: Set[str]) -> Turn:
-    line, said = tidy(prompt.text) or _emoji_meaning(prompt.text), [normalise(line) for line in prompt.said]
-    greeting, rest = script.split_greetings(line)
-    tokens = tokenise(respell(rest))
-    words, mood = read_words(tokens), mood_of(tokens)
-    nouns = [word for word in words if word.tokens and persona.may_echo(word.tokens)]
-    topic = max(reversed(nouns), key=rarity).text if nouns else ""  # The rarest noun says most.
+class TurnReader:
+    def __init__(self, rarity: Callable[[Word], int], names: Set[str]) -> None:
+        self._rarity, self._names = rarity, names
 
-    def pick(replies: Sequence[str], topic: str = topic) -> str:
-        return script.choose(replies, topic=topic, said=said, seed=prompt.previous + prompt.text)
+    def read(self, prompt: Prompt) -> Turn:
+        line = tidy(prompt.text) or _emoji_meaning(prompt.text)
+        greetings, rest = script.split_greetings(line)
+        if replies := _whole_replies(line, greetings, rest):
+            return Turn(_pick(replies, "", prompt))
+        greeting = "".join(kind.brief for kind in greetings[:2])
+        if answers := script.answers_to(rest):
+            asked = hear(persona.sentences(rest)[-1])
+            is_about_someone = any(a.text in self._names and b.key in ("は", "が", "って") for a, b in pairwise(asked))
+            answers = script.written("about_someone") if is_about_someone and "好き" not in rest else answers
+            return Turn(_pick(answers, self._topic(asked), prompt), greeting)
+        return self._for_generator(rest, prompt, greeting)
 
+    def _for_generator(self, line: str, prompt: Prompt, greeting: str) -> Turn:
+        tokens = tokenise(respell(line))
+        words, mood, reflection = read_words(tokens), mood_of(tokens), reflect(tokens, self._names)
+        topic = reflection.clause if reflection else self._topic(words)
+        agrees = reflection is None and script.seeks_agreement(line)
+        # The better the question in reserve, the better a candidate must fit.
+        if reflection:
+            opening, least_fit = f"{topic}んですね。", LEAST_FIT + 0.12
+        elif topic and not agrees:
+            opening, least_fit = f"{topic}ですか。", LEAST_FIT
+        else:
+            opening, least_fit = "", LEAST_FIT - 0.15
+        question = _pick(_follow_ups(reflection, mood, agrees), topic, prompt)
+        context = Context(hear(tidy(prompt.previous)), words)
+        return Turn(question, greeting, context, mood, _said(prompt), opening, least_fit)
+
+    def _topic(self, words: Sequence[Word]) -> str:
+        """A name or else the rarest noun says most about a line. Beside a name, 引退 would be a claim."""
+        nouns = [word for word in words if word.tokens and persona.may_echo(word.tokens)]
+        if any(persona.is_name(word.tokens, self._names) for word in words):
+            nouns = [word for word in nouns if not holds(word.tokens, "result_words")]
+        return (
+            max(reversed(nouns), key=lambda w: (w.text in self._names, self._rarity(w), len(w.text))).text
+            if nouns
+            else ""
+        )
+
+
+def _whole_replies(line: str, greetings: Sequence[script.Kind], rest: str) -> Sequence[str]:
+    """The written replies to a line that needs nothing more, if it is one."""
+    tokens = tokenise(line)
     if urgent := script.urgent_replies(line) or script.urgent_replies(rest):
-        return Turn(pick(urgent))
-    if persona.is_taboo(tokenise(line)):
-        return Turn(pick(script.written("taboo")))
-    if not words or (greeting and len(rest) < 3 and not nouns):
-        return Turn(pick(greeting.replies if greeting else script.written("unclear")))
-    brief = greeting.brief if greeting else ""
-    if answers := script.answers_to(rest):
-        return Turn(pick(answers), brief)
-    return Turn(
-        pick(*_follow_up(tokens, topic, mood, names)), brief, Context(hear(tidy(prompt.previous)), words), mood, said
-    )
+        return urgent
+    if persona.is_taboo(tokens):
+        return script.written("taboo")
+    if holds(tokens, "insult_words"):
+        return script.written("heated")
+    words = hear(rest)
+    if not greetings:
+        return () if words else script.written("unclear")
+    if words and (len(rest) > 2 or words[0].tokens):
+        return ()
+    return [greetings[0].brief + reply for reply in greetings[1].replies] if greetings[1:] else greetings[0].replies
 
 
-def _follow_up(tokens: Sequence[Token], topic: str, mood: Mood, names: Set[str]) -> tuple[Sequence[str], str]:
-    """The questions to ask if no candidate fits, and the clause or noun that they are about."""
-    if reflection := reflect(tokens, names):
-        by_tense = mood is Mood.PLAIN or reflection.tense == "wish"
-        return document("script")["reflecting"][reflection.tense if by_tense else mood.value], reflection.clause
-    return script.written("troubled_follow_up" if mood is Mood.TROUBLED else "follow_up"), topic
+def _pick(replies: Sequence[str], topic: str, prompt: Prompt) -> str:
+    return script.choose(replies, topic=topic, said=_said(prompt), seed=prompt.previous + prompt.text)
+
+
+def _said(prompt: Prompt) -> list[str]:
+    return [normalise(line) for line in (*prompt.said, prompt.previous)]
+
+
+def _follow_ups(reflection: Reflection | None, mood: Mood, agrees: bool) -> Sequence[str]:
+    """The questions to ask if no candidate fits."""
+    if reflection is None:
+        return script.written(("troubled_" if mood is Mood.TROUBLED else "agreeing_" if agrees else "") + "follow_up")
+    by_tense = mood is Mood.PLAIN or reflection.tense == "wish"
+    questions: list[str] = document("script")["reflecting"][reflection.tense if by_tense else mood.value]
+    return questions
 
 
 def _emoji_meaning(text: str) -> str:
