@@ -28,8 +28,9 @@ def parse(
 
     settings = load_settings()
     analyser = Analyser(load_pack(domain) if domain else load_pack(settings.domain, settings.domain_extra))
-    lines = iter(text or _input_lines())
-    while batch := list(islice(lines, 1 if sys.stdin.isatty() else 32)):
+    # Someone typing wants each line answered at once.
+    lines, size = iter(text or _input_lines()), 1 if sys.stdin.isatty() else 32
+    while batch := list(islice(lines, size)):
         for line, sentences in zip(batch, analyser.analyse_all(batch), strict=True):
             frames = [f for s in sentences for f in s.frames if every or f.form in ("verb", "noun")]
             typer.echo(_record(line, frames) if as_json else "\n".join([line, *map(_row, frames)]))

@@ -22,7 +22,7 @@ _MOST_PARTS = 5
 def person_end(words: list[Word], i: int, before: list[Word], known: Set[str]) -> int:
     """The index after the personal name that starts at `i`, or 0 if none does. `known` were named earlier."""
     word = words[i]
-    personal = word.detail in _PERSONAL or word.surface in known
+    personal = word.detail in _PERSONAL or word.surface in known or _follows_role(word, before)
     if not personal and (_is_plain(words, i) or not _may_be_name(word)):
         return 0
     end = _name_end(words, i)
@@ -36,6 +36,11 @@ def person_end(words: list[Word], i: int, before: list[Word], known: Set[str]) -
     if after and after.pos in NOMINAL:
         return _letters_end(words, i)
     return end if _is_introduced(words, i, end, before) else 0
+
+
+def _follows_role(word: Word, before: list[Word]) -> bool:
+    """井川 in 先発井川 is no place."""
+    return word.detail == "地名" and bool(before) and before[-1].detail == "role" and _is_surname(word.surface)
 
 
 def _is_plain(words: list[Word], i: int) -> bool:
@@ -52,7 +57,9 @@ def _may_be_name(word: Word) -> bool:
 
 def _is_clear(word: Word) -> bool:
     """Alone, a one-letter given name (正) or one in hiragana is more often another word or a reading."""
-    return not "ぁ" <= word.surface[0] <= "ゖ" and (len(word.surface) > 1 or word.detail == "姓")
+    return not "ぁ" <= word.surface[0] <= "ゖ" and (
+        len(word.surface) > 1 or (word.detail == "姓" and word.surface not in grammar.AFTER_NAMES)
+    )
 
 
 def is_foreign(word: Word) -> bool:
@@ -99,9 +106,7 @@ def _is_introduced(words: list[Word], i: int, end: int, before: list[Word]) -> b
         return word.subpos == "固有名詞" or word.detail == "unknown" or is_foreign(word) or _is_surname(word.surface)
     particle = words[end].surface if end < len(words) else ""
     fits = particle == "の" and len(word.surface) > 1 and any(w.detail == "play" for w in words[end + 1 : end + 4])
-    if word.detail == "地名":
-        fits = fits or particle == "が" or (bool(before) and before[-1].detail == "role")
-    return fits and _is_surname(word.surface)
+    return (fits or (word.detail, particle) == ("地名", "が")) and _is_surname(word.surface)
 
 
 @lru_cache(maxsize=4096)

@@ -153,8 +153,8 @@ def _fits(words: list[Word], first: int, last: int, entry: Entry, lexicon: Lexic
     if entry.kind not in _NAMES:
         return word.pos != "動詞" or (first < last and following not in _INFLECTIONS)
     if following in grammar.AFTER_PLACES:
-        return entry.kind == "place"
-    if first < last or len(word.surface) > 3 or word.detail == "姓":
+        return entry.kind == "place" or (entry.kind, following) == ("team", "出身")
+    if first < last or len(word.surface) > 3 or (word.detail == "姓" and word.surface not in grammar.AFTER_NAMES):
         return True
     if word.subpos == "固有名詞" and len(word.surface) > 1 and (entry.kind != "person" or word.detail != "地名"):
         return True
@@ -170,7 +170,11 @@ def _stands_alone(words: list[Word], i: int, entry: Entry, lexicon: Lexicon) -> 
     kinds = [lexicon.entries.get(other.surface, _UNLISTED).kind for other in touching]
     if "title" in kinds[-1:] and touching[-1].start == word.end:
         return word.pos != "接頭辞" and word.surface not in grammar.BEFORE_TITLES
-    if word.detail == "副詞可能" or (word.pos != "名詞" and not _KATAKANA.fullmatch(word.surface)):
+    if (
+        word.detail == "副詞可能"
+        or word.surface in grammar.AFTER_NAMES
+        or (word.pos != "名詞" and not _KATAKANA.fullmatch(word.surface))
+    ):
         return any(
             kind in ("team", "role") and other.end == word.start for kind, other in zip(kinds, touching, strict=True)
         )

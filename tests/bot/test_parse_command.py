@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -30,6 +32,12 @@ def test_each_line_gives_one_record_in_order():
 @pytest.mark.parametrize("saved", ["\ufeff森下が打った。\r\n", "森下が打った。"])
 def test_input_as_editors_save_it(saved):
     assert parse("--json", lines=saved.encode()).stdout == parse("--json", "森下が打った。").stdout
+
+
+def test_a_real_pipe_is_read_to_its_end():
+    command = [sys.executable, "-c", "from bot.cli.main import main; main()", "parse", "--json"]
+    done = subprocess.run(command, input="森下が打った。\n".encode() * 40, capture_output=True, check=True)
+    assert (len(done.stdout.splitlines()), done.stderr) == (40, b"")
 
 
 def test_another_encoding_is_named():
