@@ -51,7 +51,7 @@ def day_in_question(text: str, at: datetime, vocabulary: Vocabulary) -> NamedDay
     ago = (NamedDay(*found.span(), calendar - timedelta(int(found[1]))) for found in _DAYS_AGO.finditer(text))
     weekdays = (NamedDay(*found.span(), _weekday(found, today)) for found in _WEEKDAY.finditer(text))
     named = [*ago, *_dates(text, calendar, ahead=False), *_relative_days(text, today, calendar, vocabulary), *weekdays]
-    named = [day for day in named if not text.startswith(("間", "目", "連続", "ぶり"), day.end)]
+    named = [day for day in named if not text.startswith(("間", "目", "連続", "ぶり", "続け"), day.end)]
     return min(named, key=lambda day: (day.start, -day.end), default=None)
 
 

@@ -5,10 +5,11 @@ from itertools import groupby
 
 from knowledge.index import Entry
 from knowledge.language.vocabulary import Vocabulary
-from knowledge.matching.gaps import Gap, is_named
+from knowledge.matching.gaps import Gap
+from knowledge.matching.match import Match
 from knowledge.matching.nearness import holders_of
 from knowledge.matching.ranking import shared_letters
-from knowledge.matching.scoring import Match
+from knowledge.matching.roles import is_named
 from knowledge.questions.records import Need, Question
 from knowledge.reading.records import Person
 
@@ -23,13 +24,17 @@ class Description:
 
     def __init__(self, question: Question, weights: Mapping[Need, float], entry: Entry, vocabulary: Vocabulary) -> None:
         self._question, self._entry, self._account = question, entry, entry.account
-        self._gap = Gap(question, self._account, vocabulary, about_play=False)
+        self._gap = Gap(question, self._account, vocabulary)
         names = [Need("name", (name.surname,), (name.surname,)) for name in question.names]
         names += [Need("name", (f"@{team}",)) for team in question.teams]
         self._weights = dict.fromkeys(names, _NAME_WEIGHT) | {
             need: weight * (_CONCEPT if need.kind == "concept" else 1) for need, weight in weights.items()
         }
-        self._holders = {need: holders_of(need, need.terms[:1], self._account) for need in self._weights}
+        self._holders = {
+            need: holders_of(need, need.terms[:1], self._account)
+            or self._account.facts_with((*need.terms, *need.literal))
+            for need in self._weights
+        }
         self._missing = tuple(
             need for need, holders in self._holders.items() if not holders and not self._is_year(need)
         )
@@ -57,7 +62,16 @@ class Description:
         )
         quoted = tuple(sorted({best, best if filler is None else filler}))
         return Match(
-            self._entry, best, quoted, person, self._coverage, score, self._missing, filler=filler, is_who=bool(person)
+            self._entry,
+            best,
+            quoted,
+            person,
+            self._coverage,
+            score,
+            self._missing,
+            filler=filler,
+            words=question.words,
+            is_who=bool(person),
         )
 
     def _tells(self) -> list[tuple[float, set[int]]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from knowledge.matching.scoring import Match
+from knowledge.matching.match import Match
 from knowledge.reading.records import Person
 from knowledge.topics import Interests
 

@@ -1,13 +1,15 @@
 """Choosing what else to tell of a story: its highlight, more about a person, or what has not been told yet."""
 
+import re
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from knowledge.index import Entry
-from knowledge.matching.scoring import Match
+from knowledge.matching.match import Match
 from knowledge.reading.records import Account, Fact
 
+_POINTING = re.compile("この回|その|前[日夜]|今度")
 _WEIGHTS = {"=decisive": 2.0, "=news": 2.0, "=play": 0.5, "=highlight": 1.0, "=winning_deed": 0.7, "=losing_deed": 1.0}
 
 
@@ -73,7 +75,16 @@ def _worth(account: Account, indices: Sequence[int]) -> float:
     headlined = {part.person for fact in account.facts if fact.sentence == 0 for part in fact.parts}
     figures = sum(term[0] == "#" for term in deeds)
     is_headlined = any(part.person in headlined for part in parts)
-    return importance + sum(_WEIGHTS.get(term, 0.0) for term in deeds) + 0.2 * figures + 2.0 * is_headlined
+    leans_on_context = bool(facts[0].unsaid or _POINTING.search(facts[0].text)) or not any(
+        part.is_subject for part in parts
+    )
+    return (
+        importance
+        - 1.5 * leans_on_context
+        + sum(_WEIGHTS.get(term, 0.0) for term in deeds)
+        + 0.2 * figures
+        + 2.0 * is_headlined
+    )
 
 
 def _passage_mark(entry: Entry, fact: Fact) -> str:

@@ -9,7 +9,6 @@ from knowledge.questions.records import Question
 from knowledge.reading.records import Game
 from knowledge.stories import game_term
 
-OUTCOMES = ("=win", "=lose", "=draw")
 _ABOUT_A_RESULT = {"=outcome", "=score", "=win", "=lose", "=draw", "=game", "=opponent"}
 _RUNS = {"=scoring", "=allowed", "#scoring", "#allowed", "=score"}
 _OLD_GAME_DAYS = 3
@@ -34,9 +33,13 @@ def asks_result(question: Question) -> bool:
         return False
     concepts = {need.terms[0] for need in question.needs if need.terms[0][0] == "="}
     if question.gap == "amount":
-        return concepts <= _ABOUT_A_RESULT | _RUNS and not _RUNS.isdisjoint({*question.counts, *concepts})
+        return concepts <= _ABOUT_A_RESULT | _RUNS and not _RUNS.isdisjoint(question.counts)
     if not concepts and question.gap not in ("how", "what", "where"):
-        is_vague = not question.gap and all(need.kind == "soft" for need in question.needs)
+        is_vague = (
+            not question.gap
+            and "seeks_assent" not in question.cues
+            and all(need.kind == "soft" for need in question.needs)
+        )
         return is_vague or "versus" in question.cues
     return concepts <= _ABOUT_A_RESULT | ({"=place"} if question.gap in ("where", "which") else set())
 

@@ -8,7 +8,8 @@ from datetime import date, datetime, timedelta
 from knowledge.index import EVERY_STORY, Entry, Scope
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.descriptions import Description
-from knowledge.matching.scoring import Match, Scorer
+from knowledge.matching.match import Match
+from knowledge.matching.scoring import Scorer
 from knowledge.questions.records import Need, Question
 
 _OF_A_GAME = ("=play", "=outcome", "=crowd")
@@ -18,7 +19,8 @@ _FOUND, _STORIES, _REPORTS = 30, 8, 3  # Stories found, those whose facts are sc
 _ANCHOR_WEIGHT = 3.0
 _WHOLE = 0.97
 _KIND_WEIGHTS = {"concept": 1.0, "name": 1.2, "number": 1.0, "noun": 1.0, "verb": 0.5, "soft": 0.3}
-_ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.72  # Coverage that makes a fact an answer.
+_ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.65  # Coverage that makes a fact an answer.
+_ENOUGH_IN_DOUBT = 0.8
 _ENOUGH_WHEN_OLDER = 0.85  # A later story is about the same things, so this one had better leave no doubt.
 
 
@@ -57,10 +59,11 @@ class Search:
     def _described(self, question: Question, weights: dict[Need, float], within: Sequence[Entry]) -> list[Match]:
         entries = within or self._stories(question, weights)
         found = (match for e in entries for match in Description(question, weights, e, self.vocabulary).matches())
-        return sorted(found, key=lambda match: -match.score)
+        today = self.scope.at.date()
+        return sorted(found, key=lambda match: 0.02 * math.log2(2 + abs((today - match.entry.day).days)) - match.score)
 
     def _weight(self, need: Need) -> float:
-        rarity = max(self.scope.rarity(term) for term in need.terms[:1])
+        rarity = self.scope.rarity(need.terms[0])
         return _KIND_WEIGHTS[need.kind] * (0.4 + rarity)
 
     def _stories(self, question: Question, weights: dict[Need, float]) -> Iterator[Entry]:
@@ -120,13 +123,19 @@ def _staleness(question: Question, latest: date, match: Match) -> float:
 
 def _is_answer(question: Question, match: Match, latest: date) -> bool:
     if question.is_long:
-        # The last noun is often only the kind of answer wanted: どこの学校.
-        missing = [need for need in match.missing if need.kind != "soft" and need not in question.needs[-1:]]
-        is_of_others = any(need.kind in ("name", "number") for need in missing)
-        return match.coverage >= (_ENOUGH_WHEN_OLDER if is_of_others else _ENOUGH_WHEN_LONG)
+        return _is_described(question, match)
     is_superseded = question.day is None and match.entry.day < latest
     enough = _ENOUGH_WHEN_OLDER if is_superseded else _ENOUGH
     return match.coverage >= enough and not _lacks_the_point(question, match)
+
+
+def _is_described(question: Question, match: Match) -> bool:
+    """The story may lack some of the asker's words, above all the last noun, which is only the kind of answer."""
+    missing = [need for need in match.missing if need.kind not in ("soft", "verb")]
+    last = next(reversed(question.firm_needs), None)
+    is_of_others = any(need.kind in ("name", "number") or (need == last and need.kind == "concept") for need in missing)
+    is_doubtful = is_of_others or sum(need != last for need in missing) > 1 or (last in missing and len(missing) > 1)
+    return match.coverage >= (_ENOUGH_IN_DOUBT if is_doubtful else _ENOUGH_WHEN_LONG)
 
 
 def _lacks_the_point(question: Question, match: Match) -> bool:
@@ -136,7 +145,7 @@ def _lacks_the_point(question: Question, match: Match) -> bool:
     if any(need.kind not in ("verb", "noun") for need in missing):
         return True
     nouns = sum(need.kind == "noun" for need in missing)
-    is_typed = question.gap in ("who", "which", "amount", "when", "where")
+    is_typed = question.gap in ("who", "which", "amount", "when", "where", "how")
     return nouns > (bool(met) and is_typed) or (
         bool(missing) and not met and not question.counts and question.gap != "who"
     )

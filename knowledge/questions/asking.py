@@ -10,12 +10,15 @@ from knowledge.questions.needs import asks_number
 from knowledge.questions.records import Need
 
 _GAPS = ("why", "who", "where", "when", "amount", "which", "manner", "what", "how")  # The first that is present wins.
+_IS_IT_TRUE = "って(?:まじ|マジ|ほんと|ホント|本当|ほんま|ガチ)"
 _QUESTION_END = re.compile(
-    r"(?:[ただてるいなす]ん(?:や|だ|です|の)?|[たるい]の|[たる]か|かな|かね|かい|って|は)[ー〜.。、 ]*$"
+    f"(?:[ただてるいなす]ん(?:や|だ|です|の)?|[たるい]の|[たる]か|かな|かね|かい|って|{_IS_IT_TRUE}|は)[ー〜.。、 ]*$"
 )
 _PLAIN_PAST = re.compile(r"[っしんいけれめ][ただ][.。 ]*$")
 _PAST = re.compile(r"[ただ](?:ん|の|っけ|か|[?。]|$)")
 _ASKED_OF = re.compile(r".*[たるの](.{1,14}?)(?:の名前)?は[?。]*", re.S)
+_RUMOUR = re.compile(f"{_IS_IT_TRUE}|らしい")
+_WHOEVER = re.compile(r"[ただ](?:の|ん)(?:は|って)[?。]*$")  # 打ったのは？
 _UNIT = re.compile(r"何([^\W\dぁ-ん])")
 
 
@@ -24,6 +27,7 @@ def manner_of(text: str) -> set[str]:
     body = text.rstrip("?!。、.ー ")
     is_bare = body.endswith(("は", "って", "も")) or not "ぁ" <= body[-1:] <= "ん"
     found = {"asks": _QUESTION_END.search(text), "plain": _PLAIN_PAST.search(text), "past": _PAST.search(text)}
+    found["rumour"] = _RUMOUR.search(text)
     return {cue for cue, is_so in (found | {"bare": is_bare}).items() if is_so}
 
 
@@ -33,7 +37,9 @@ def gap_of(
     """What the question asks for and, if that is an amount, the terms that would give it, the best first."""
     concepts = [need.terms[0] for need in needs if need.terms[0] in vocabulary.concepts]
     if asked := [mark for mark in marks if asks_number(text, mark)]:
-        return "amount", tuple(term for term in asked[-1].terms if term[0] == "#")
+        counts = [term for term in asked[-1].terms if term[0] == "#"]
+        people = [f"#{term[1:]}" for term in concepts if "#people" in counts and vocabulary.concepts[term].gap == "who"]
+        return "amount", (*people, *counts)
     if "=score" in concepts and cues.isdisjoint(("who", "why", "when")) and not SCORE.search(text):
         return "amount", ("=score",)
     units = tuple(f"?unit:{unit}" for unit in _UNIT.findall(text))
@@ -55,6 +61,8 @@ def _by_last_noun(text: str, cues: set[str], needs: Sequence[Need], vocabulary: 
     """殿堂入りした人物は？ asks who, and 球場の名前は？ which."""
     asked = _ASKED_OF.fullmatch(text)
     if asked and asked[1].endswith(vocabulary.cues["someone"]):
+        return "who"
+    if _WHOEVER.search(text) and any(vocabulary.is_a(need.terms[0], "=play") for need in needs):
         return "who"
     if "name_of" not in cues:
         return ""

@@ -27,12 +27,13 @@ def with_known_names(sentence: Sentence, scope: Scope, marker: Marker) -> Senten
 
 
 def _checked(word: Word, scope: Scope, marker: Marker) -> Word:
-    """ファン only sounds like a player's name, and the news uses it as a common word."""
-    if not word.entity or word.entity.kind != "person" or marker.pack.named(word.surface):
+    """A word that the news uses, and mostly not as a name, is no name: ファン and 元 are players' names too."""
+    entity = word.entity
+    if not entity or entity.kind != "person" or (len(word.surface) > 2 and marker.pack.named(word.surface)):
         return word
-    is_common = bool(word.entity.ids) and scope.count(word.surface) > scope.count(f"&{word.surface}")
+    is_common = 2 * scope.count(f"&{word.surface}") < scope.count(word.surface) - 1
     is_thing = word.surface in marker.vocabulary.labels or word.surface.endswith("賞")
-    return replace(word, entity=None, subpos="普通名詞", lemma=word.surface) if is_common or is_thing else word
+    return replace(word, entity=None, lemma=word.surface) if is_common or is_thing else word
 
 
 def _as_name(run: Sequence[Word], text: str, scope: Scope, marker: Marker) -> Word | None:

@@ -87,7 +87,7 @@ class QuestionReader:
             side=next((team for team, link in teams if link not in ("戦", "に", "から")), ""),
             names=names,
             gap_stance=_stance(particle, suffers=suffers) if question.gap == "who" else "",
-            is_long=len(question.text) >= _LONG_CHARS and len(question.firm_needs) + len(mentions) >= _LONG_ITEMS,
+            is_long=_is_long(question, len(mentions)),
         )
 
     def _name(self, mention: Mention, *, suffers: bool) -> Name:
@@ -114,6 +114,12 @@ class QuestionReader:
         )
         needs = tuple(Need(need.kind, tuple(map(renamed, need.terms)), need.literal) for need in question.needs)
         return replace(question, needs=needs, counts=tuple(map(renamed, question.counts)))
+
+
+def _is_long(question: Question, names: int) -> bool:
+    """A question all in known concepts is matched by them, however many it has."""
+    has_own_words = any(need.kind in ("noun", "name", "verb") for need in question.needs)
+    return len(question.text) >= _LONG_CHARS and len(question.firm_needs) + names >= _LONG_ITEMS and has_own_words
 
 
 def _past_remarks(sentence: Sentence, marks: Sequence[Mark], dated: range) -> int:

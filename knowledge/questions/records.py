@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+OUTCOMES = ("=win", "=lose", "=draw")
+
 Stance = Literal["", "did", "underwent"]
 NeedKind = Literal["concept", "name", "noun", "number", "verb", "soft"]
 
@@ -55,6 +57,10 @@ class Question(Struct, frozen=True, omit_defaults=True):
     @property
     def firm_needs(self) -> list[Need]:
         return [need for need in self.needs if need.kind not in ("verb", "soft")]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return (*(name.surname for name in self.names), *(word for need in self.needs for word in need.literal))
 
     @property
     def point(self) -> Need | None:

@@ -76,11 +76,14 @@ class Clause:
 def cut(title: Sequence[Sentence], body: Sequence[Sentence], marker: Marker) -> list[Clause]:
     """The headline's clauses, as sentence 0, then the body's."""
     numbered = [*((0, sentence) for sentence in title), *enumerate(body, 1)]
+    heading = "".join(sentence.text for sentence in title)
     return [
         clause
         for number, sentence in numbered
         if not (number and _LINK.match(sentence.text))
-        for clause in _clauses(sentence, number, marker)
+        for clause in _clauses(
+            sentence, number, marker, repeats_title=number == 1 and len(heading) > 8 and heading in sentence.text[1:]
+        )
     ]
 
 
@@ -99,10 +102,13 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
     return found[::-1]
 
 
-def _clauses(sentence: Sentence, number: int, marker: Marker) -> Iterator[Clause]:
+def _clauses(sentence: Sentence, number: int, marker: Marker, *, repeats_title: bool) -> Iterator[Clause]:
+    """A first sentence that repeats the title has a list of links run into it, which ends where its source does."""
     text, mentions = sentence.text, mentions_in(sentence)
     marks = [_counted(mark, text, marker) for mark in marker.phrases(sentence) if not _HOPED_FOR.match(text, mark.end)]
+    past_links = max((mark.end for mark in marks if "?hearsay" in mark.terms and repeats_title), default=0)
     for start, end in _spans(sentence, mentions):
+        start = max(start, past_links + text.startswith("、", past_links)) if past_links else start
         sources = [m.end for m in marks if "?hearsay" in m.terms and start <= m.start < min(end, start + _SOURCE_CHARS)]
         start = sources[-1] + text.startswith("、", sources[-1]) if sources else _past_connective(sentence, start)
         if text[start:end].strip("、。 "):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from itertools import groupby
+from operator import attrgetter
 
 from knowledge.articles import JAPAN
 from knowledge.language.days import NamedDay, days_in_report
@@ -21,11 +23,16 @@ _OF_A_GAME = re.compile(r"の[^、。はがでにを]{0,10}(?:戦|試合)")
 def article_day(clauses: Sequence[Clause], published: datetime, vocabulary: Vocabulary, *, is_play: bool) -> date:
     """The day that the headline or lead names, or else that of publication, which may be the morning after."""
     local = published.astimezone(JAPAN)
-    for clause in (clause for clause in clauses if clause.number <= 2):
-        for named in _days(clause, local.date(), vocabulary):
-            is_stated = clause.sentence.text[named.start].isdigit() and not _looks_back(clause, named)
-            if is_stated and timedelta(0) <= local.date() - named.day <= _LONGEST_DELAY:
-                return named.day
+    for _, sentence in groupby((clause for clause in clauses if clause.number <= 2), key=attrgetter("number")):
+        named = [
+            named.day
+            for clause in sentence
+            for named in _days(clause, local.date(), vocabulary)
+            if clause.sentence.text[named.start].isdigit() and not _looks_back(clause, named)
+        ]
+        # An earlier day in the same sentence is the run-up: 9日に予定された試合が11日に行われた.
+        if recent := [day for day in named if timedelta(0) <= local.date() - day <= _LONGEST_DELAY]:
+            return max(recent)
     # Midnight exactly is a date with no time.
     return local.date() - timedelta(is_play and time(0) < local.time() < _NO_GAME_ENDS_BEFORE)
 

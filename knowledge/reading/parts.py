@@ -66,6 +66,9 @@ class Shares:
 
     def _give_attributes(self, mention: Mention, person: int) -> None:
         start = self._labels_start(mention)
+        for team in self._clause.teams:
+            if team.entity.ids and self._clause.sentence.text[team.entity.end : start] in ("", "の", "・"):
+                self._cast.learn(person, team=team.entity.ids[0])  # 阪神先発井川
         relative = self._relative_start(start)
         for mark in self._within(relative, mention.entity.start):
             suffers = any(mark.start <= point < start for point in self._suffering)
@@ -98,8 +101,10 @@ class Shares:
         if mention.link not in ("に", "へ"):
             return False
         is_subjects_kind = any(self._cast.people[other].role == mark.role != "" for other in subjects)
-        if any(point >= mention.end for point in self._suffering):
-            return mention.end <= mark.start and not is_subjects_kind  # 森下に本塁打を浴びた
+        if points := [point for point in self._suffering if point >= mention.end]:
+            # 森下に本塁打を浴びた, or 森下に浴びた本塁打.
+            is_object = mark.start <= points[0] or self._phrase_end(points[0], after_verb=True) > mark.start
+            return mention.end <= mark.start and is_object and not is_subjects_kind
         takes_over = is_subjects_kind and 0 <= mark.start - mention.end <= 1  # 岩瀬に継投
         return takes_over or not subjects  # 森浦に3勝目がついた
 
@@ -140,17 +145,23 @@ class Shares:
         stop = next((word for word in reversed(words) if word.surface in ("、", *SUBJECT_PARTICLES)), None)
         return position if stop and stop.surface == "が" else stop.end if stop else self._clause.start
 
-    def _phrase_end(self, start: int) -> int:
-        words = (word for word in self._clause.words if word.start >= start)
-        ends = (w.start for w in words if w.surface == "、" or (w.pos in ("助詞", "助動詞") and w.surface != "の"))
-        return next(ends, self._clause.end)
+    def _phrase_end(self, start: int, *, after_verb: bool = False) -> int:
+        """Where the noun phrase ends. It runs on through の, and through a particle before の: 左翼へのソロ."""
+        text, stops = self._clause.sentence.text, ("助詞",) if after_verb else ("助詞", "助動詞")
+        for word in self._clause.words:
+            is_stop = word.surface == "、" or (
+                word.pos in stops and "の" not in (word.surface, text[word.end : word.end + 1])
+            )
+            if word.start >= start and is_stop:
+                return word.start
+        return self._clause.end
 
     def _within(self, start: int, end: int) -> list[Mark]:
         return [mark for mark in self._marks if start <= mark.start < end]
 
     def _part(self, person: int, *, is_subject: bool) -> Part:
         """A deed of the other class, told beside one of a player's own, was done to them: 6回4安打無失点."""
-        roles = [mark.role for mark in self._did[person] if mark.role]
+        roles = [mark.role for mark in self._did[person] if mark.role and "=manager" not in mark.concepts]
         if roles:
             self._cast.learn(person, role=min(roles, key=self._vocabulary.roles.index))
         own = self._cast.people[person].role

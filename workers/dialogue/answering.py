@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from knowledge.index import EVERY_STORY, Entry
+from knowledge.matching.match import Match
 from knowledge.matching.namesakes import people_meant
 from knowledge.matching.passages import is_repeat, passages
 from knowledge.matching.results import asks_result, latest_reports
-from knowledge.matching.scoring import Match
 from knowledge.questions.records import Question
 from knowledge.reading.events import is_told
 from workers.dialogue import reasons
@@ -29,7 +29,12 @@ def answer(turn: Turn, question: Question, within: Sequence[Entry] = ()) -> Repl
         question = with_teams(turn, question, within)
         if draft := tell_game(turn, question, within):
             return turn.reply(question, draft)
-    if not (question.has_subject or question.firm_needs or question.counts or within):
+    if not (question.has_subject or within or (question.firm_needs and not is_result)) and question.gap in (
+        "",
+        "how",
+        "what",
+        "which",
+    ):
         return turn.reply(question, latest(turn, question))
     within = within or latest_reports(turn.search, question)
     matches = turn.search.answers(question, within)
@@ -87,7 +92,7 @@ def _tell(turn: Turn, question: Question, matches: Sequence[Match]) -> Draft:
         as_good = [m for m in of_event[1:] if m.coverage >= best.coverage and m.is_active and m.is_in_body]
         if len(told := turn.with_second([best, *as_good])) > 1:
             return Draft(turn.wording.facts(told), told, why, stories)
-    in_full = question.is_long or question.gap in _IN_ANY_CLAUSE
+    in_full = question.is_long or question.gap in _IN_ANY_CLAUSE or "several" in question.cues
     return Draft(turn.wording.facts([best], in_full=in_full), [best], why, stories)
 
 

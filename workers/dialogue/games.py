@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from knowledge.index import Entry
-from knowledge.matching.results import OUTCOMES, Result, find_result, is_superseded
-from knowledge.questions.records import Need, Question
+from knowledge.matching.results import Result, find_result, is_superseded
+from knowledge.questions.records import OUTCOMES, Need, Question
 from workers.dialogue import reasons
 from workers.dialogue.turns import Draft, Turn, cite
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from knowledge.index import EVERY_STORY, Entry
-from knowledge.matching.gaps import is_named
+from knowledge.matching.roles import is_named
 from knowledge.questions.records import Question
 from knowledge.reading.events import is_told
 from workers.dialogue import reasons

@@ -9,20 +9,24 @@ from itertools import chain
 from msgspec.structs import replace
 
 from knowledge.index import Entry
+from knowledge.matching.match import Match
 from knowledge.matching.results import asks_result
-from knowledge.matching.scoring import Match
 from knowledge.questions.records import Question
 from workers.dialogue.reasons import NEAREST, NOTHING_NEAR
-from workers.dialogue.turns import Draft, Turn
+from workers.dialogue.turns import Draft, Turn, cite
 from workers.dialogue.wording import MAX_CHARS
 
+_NEAR = 0.5  # Of a long question, the share that a story must have to be worth offering.
 _THE_POINT, _BUT = "お尋ねの点は記事に", "見つかりませんが、"
 
 
 def nearest(turn: Turn, question: Question, within: Sequence[Entry]) -> Draft:
     about, lacking = _about(question), _lacking(turn, question)
     room = MAX_CHARS - max(len(lacking), len(_THE_POINT)) - len(_BUT)
-    found = turn.search.answers(about, within) if about.has_subject and not asks_result(question) else []
+    if question.is_long:
+        found = [match for match in turn.search.candidates(question) if match.coverage >= _NEAR]
+    else:
+        found = turn.search.answers(about, within) if about.has_subject and not asks_result(question) else []
     for offer in [_told(turn, found[0], room)] if found else _farther(turn, question, within, room):
         # If news of the same subject and day was found, it is only the point that is lacking.
         is_same_day = question.day in (None, offer.told[0].entry.day)
@@ -56,7 +60,12 @@ def _farther(turn: Turn, question: Question, within: Sequence[Entry], room: int)
         yield from (_told(turn, match, room) for match in turn.search.answers(replace(about, day=None))[:1])
     newest = (entry for entry in (turn.scope.newest(f"@{team}", 8) if team else ()) if team in entry.teams)
     for entry in chain(within[:1], newest):
-        yield turn.summary(entry, team, NEAREST, room)
+        game = next((game for game in entry.games if team in game.teams and game.score), None)
+        yield (
+            Draft(turn.wording.result(game, team), [cite(entry)], NEAREST)
+            if game
+            else turn.summary(entry, team, NEAREST, room)
+        )
 
 
 def _team(turn: Turn, question: Question, within: Sequence[Entry]) -> str:

@@ -53,7 +53,8 @@ class Dialogue:
                 return plain_reply("none", _NO_THREAD, reasons.NO_THREAD)
             return answering.more(turn, focus.question, stories, _events(history), in_detail=path == "detail")
         reply = _follow_up(turn, question, focus, stories) if focus else answering.answer(turn, question)
-        return _small_talk(question) if path == "maybe" and reply.kind != "answer" else reply
+        is_answered = reply.kind == "answer" and (question.firm_needs or question.gap)
+        return _small_talk(question) if path == "maybe" and not is_answered else reply
 
     def headlines(
         self, name: str, *, at: datetime, feeds: frozenset[str] | None = None, teams: Sequence[str] = ()
@@ -108,14 +109,29 @@ def _small_talk(question: Question) -> Reply:
 
 
 def _follow_up(turn: Turn, question: Question, focus: Focus, stories: Sequence[Entry]) -> Reply:
-    """A question about the thread's event keeps to its reports. Only one that has its own subject may leave them."""
+    """A question about the thread's event keeps to its reports, unless it turns out to have a subject of its own."""
     whole = threads.completed(question, focus, stories)
-    if not whole.day and stories and threads.continues(question, stories, turn.scope):
-        reply = answering.answer(turn, whole, stories)
-        is_routine = stories[0].account.is_play and all(need.kind == "concept" for need in question.firm_needs)
-        if reply.kind == "answer" or (not question.is_long and (is_routine or not question.has_subject)):
-            return reply
-    return answering.answer(turn, question if question.is_long else whole)
+    if whole.day or not stories or not threads.continues(question, stories, turn.scope):
+        return answering.answer(turn, question if question.is_long else whole)
+    reply = answering.answer(turn, whole, stories)
+    if reply.kind == "answer":
+        return reply
+    if question.is_long or (not question.has_subject and _is_headline_news(turn, question)):
+        return answering.answer(turn, question)
+    is_routine = stories[0].account.is_play and all(need.kind == "concept" for need in question.firm_needs)
+    return reply if is_routine or not question.has_subject else answering.answer(turn, whole)
+
+
+def _is_headline_news(turn: Turn, question: Question) -> bool:
+    """沢村賞だれ？ changes the subject, since a story is headlined so. 先発は？ and 何歳？ do not."""
+    vocabulary = turn.search.vocabulary
+    terms = [need.terms[0] for need in question.firm_needs]
+    is_topic = all(not vocabulary.is_a(term, kind) for term in terms for kind in ("=play", "=outcome", "=quote"))
+    is_named = any(term[0] != "=" or vocabulary.is_a(term, "=award") for term in terms) or len(terms) > 1
+    for match in turn.search.answers(question)[:1] if is_topic and is_named else ():
+        account = match.entry.account
+        return any(account.facts[index].sentence == 0 for index in account.facts_with(terms))
+    return False
 
 
 def _events(history: Sequence[Exchange]) -> set[str]:

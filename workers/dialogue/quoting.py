@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from knowledge.domain.spelling import plain_kanji
-from knowledge.matching.scoring import Match
+from knowledge.matching.match import Match
 from knowledge.reading.records import Account, Fact
 
 _COMFORTABLE = 85  # A passage longer than this is cut down to the clauses that answer.
+_FRAME = 18  # The marks and closing words around an excerpt.
+_BREAK = re.compile("[、。]")
 _REACH = 4  # Clauses to either side.
 _NOTE = re.compile(r"\((?:UTC|現地)[^()]*\)|\([ぁ-ん・ ]+\)")  # A time zone or a reading.
 _GLOSS = re.compile(r"\([^()\d]*\)")
@@ -22,7 +24,9 @@ def spoken(match: Match, room: int, *, in_full: bool = False) -> str:
     facts = match.entry.account.facts
     fact = facts[match.fact]
     if fact.is_headline:
-        line = " ".join(other.text for other in facts if other.is_headline and other.sentence == fact.sentence)
+        line = " ".join(other.text for other in facts if other.is_headline and other.sentence == fact.sentence).replace(
+            "、 ", "、"
+        )
         return quoted(line, room, "と報じられています。")
     for indices, limit in _choices(match, room, in_full=in_full):
         text = _sentences(facts, [index for index in sorted(set(indices)) if not facts[index].is_headline])
@@ -30,16 +34,35 @@ def spoken(match: Match, room: int, *, in_full: bool = False) -> str:
         for wording in (text, _GLOSS.sub("", text)):
             if 0 < len(wording) <= limit:
                 return wording
-    return quoted(_ASIDE.sub("", fact.text).rstrip("、。"), room, "とのことです。", keep_end="「" not in fact.text)
+    return quoted(
+        _excerpt(_ASIDE.sub("", fact.text).rstrip("、。"), match.words, room - _FRAME), room, "とのことです。"
+    )
 
 
-def quoted(text: str, room: int, closing: str = "", *, keep_end: bool = False) -> str:
+def _excerpt(text: str, words: Sequence[str], room: int) -> str:
+    """Of a clause too long to tell, the run of pieces that has most of the asker's words, or else its end."""
+    starts = [0, *(found.end() for found in _BREAK.finditer(text) if found.end() < len(text))]
+    ends = [*starts[1:], len(text)]
+    runs = [(start, max((end for end in ends if start < end <= start + room), default=len(text))) for start in starts]
+    is_speech = "「" in text
+    start, end = max(
+        runs,
+        key=lambda run: (
+            sum(word in text[run[0] : run[1]][:room] for word in words),
+            -run[0] if is_speech else (run[1] == len(text)) - run[0] / len(text),
+        ),
+    )
+    return "…" * (start > 0) + text[start:end].rstrip("、。") + "…" * (end < len(text))
+
+
+def quoted(text: str, room: int, closing: str = "") -> str:
     """Text in quotation marks. If it is too long, … shows that some was left out."""
     text = _LABEL.sub("", " ".join(text.split())).replace("...", "…").replace("「", "『").replace("」", "』")
     most = max(2, room - len(closing) - 4 - 2 * text.count("…"))  # Some count … as three characters.
     if len(text) > most:
-        digits = "0123456789.,"  # A cut inside a number would make another number.
-        text = "…" + text[1 - most :].lstrip(digits) if keep_end else text[: most - 1].rstrip(digits) + "…"
+        text = text[: most - 1].rstrip("0123456789.,") + "…"  # A cut inside a number would make another number.
+    if text.count("『") != text.count("』"):
+        text = text.replace("『", " ").replace("』", " ").strip()
     return f"「{text}」{closing}"
 
 

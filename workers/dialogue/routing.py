@@ -49,18 +49,25 @@ def route(question: Question, *, in_thread: bool, was_asked_which: bool = False)
 
 
 def _is_opinion(question: Question) -> bool:
-    """阪神は無理ちゃう？ asks for agreement."""
-    return not question.gap and "past" not in question.cues and ("seeks_assent" in question.cues or question.is_long)
+    """阪神は無理ちゃう？ asks for agreement, and a long remark with a question word in it asks nothing."""
+    cues, is_marked = question.cues, question.text.rstrip("! ").endswith("?") or "request" in question.cues
+    if len(question.text) > _SHORT and not is_marked and not _is_described(question):
+        return True
+    if question.gap or not cues.isdisjoint(("past", "rumour", "request")):
+        return False
+    return "seeks_assent" in cues or question.is_long or not (is_marked or question.day or "bare" in cues)
 
 
 def _is_personal(question: Question) -> bool:
-    is_described = question.is_long and question.gap and _is_formal(question)
     is_about_news = question.teams or question.names or (question.day and question.concepts)
-    return not is_described and ("personal" in question.cues or ("everyday" in question.cues and not is_about_news))
+    return not _is_described(question) and (
+        "personal" in question.cues or ("everyday" in question.cues and not is_about_news)
+    )
 
 
-def _is_formal(question: Question) -> bool:
-    return bool(_FORMAL_END.search(question.text))
+def _is_described(question: Question) -> bool:
+    """A long wh-question in full form is one, whatever else it says."""
+    return len(question.text) > _SHORT and bool(question.gap) and bool(_FORMAL_END.search(question.text))
 
 
 def _is_follow_up(question: Question) -> bool:
@@ -71,7 +78,7 @@ def _is_follow_up(question: Question) -> bool:
 
 def _is_asked(question: Question) -> bool:
     cues, text = question.cues, question.text
-    if "request" in cues or "?" in text or (question.is_long and question.gap and _is_formal(question)):
+    if "request" in cues or "?" in text or _is_described(question):
         return True
     if "musing" in cues:
         return False

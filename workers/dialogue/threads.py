@@ -12,7 +12,8 @@ from knowledge.topics import Interests
 from workers.dialogue.records import Exchange, Focus, Utterance
 from workers.dialogue.turns import MAX_STORIES
 
-_ASKING_ON = ("why", "when", "where", "manner", "who")
+_ASKING_ON = ("why", "when", "where", "manner", "who", "which")
+_OPPONENT = ("=opponent",)
 _THREAD_LASTS = timedelta(minutes=45)
 
 
@@ -89,17 +90,14 @@ def _belongs(name: Name, teams: set[str], surnames: set[str], scope: Scope) -> b
 
 def _from_other_side(question: Question, stories: Sequence[Entry]) -> Question:
     """相手の先発は？ asks about the other team."""
-    teams = stories[0].account.teams if stories else ()
-    needs = tuple(need for need in question.needs if need.terms != ("=opponent",))
-    if (
-        "other_side" not in question.cues
-        or not (stories and stories[0].account.is_play)
-        or len(teams) != 2
-        or question.side not in teams
-        or question.gap == "which"
-    ):
-        return question
-    return replace(question, side=teams[teams[0] == question.side], needs=needs, names=()) if needs else question
+    teams = stories[0].teams if stories and stories[0].account.is_play else ()
+    needs = tuple(need for need in question.needs if need.terms != _OPPONENT)
+    is_turned = "other_side" in question.cues and question.gap != "which" and len(teams) == 2 and question.side in teams
+    return (
+        replace(question, side=teams[teams[0] == question.side], needs=needs, names=())
+        if is_turned and needs
+        else question
+    )
 
 
 def _replied_to(message: str, history: Sequence[Exchange]) -> Focus | None:
@@ -111,30 +109,28 @@ def _replied_to(message: str, history: Sequence[Exchange]) -> Focus | None:
 
 
 def _with_subject(question: Question, focus: Focus) -> Question:
-    """何号？ is about the person last spoken of; 誰 and 先発は are about the team."""
+    """A question word by itself (なんで？) asks on about the same thing. Any other question keeps only its names."""
     before = focus.question
-    keeps_person = question.gap != "who" or "suffers" in question.cues or question.gap_stance == "underwent"
-    names = (before.names or focus.people) if keeps_person else ()
-    if names and question.gap == "who":
-        stance = "underwent" if question.gap_stance == "did" else "did"
-        names = tuple(replace(name, stance=stance) for name in names)
-    if (
-        question.gap == "who"
-        and not names
-        and ("someone_else" in question.cues or (not question.firm_needs and "other_side" in question.cues))
-    ):
-        names = tuple(replace(name, stance="") for name in before.names)  # Near him in the story, and not he.
-    side = before.side or next((name.team for name in focus.people), "")
-    # A question word by itself (なんで？) asks on about the same thing.
-    kinds = (
-        ("name", "concept", "noun", "number")
-        if question.gap in _ASKING_ON
-        and not question.firm_needs
-        and all(need.terms == ("=opponent",) for need in question.needs)
-        else ("name",)
+    is_word_alone = question.gap in _ASKING_ON and all(need.terms == _OPPONENT for need in question.needs)
+    kinds = ("name", "concept", "noun", "number") if is_word_alone and "upcoming" not in question.cues else ("name",)
+    return replace(
+        question,
+        names=_people_meant(question, focus),
+        teams=before.teams,
+        side=before.side or next((name.team for name in focus.people), ""),
+        needs=(*(need for need in before.needs if need.kind in kinds), *question.needs),
     )
-    topic = tuple(need for need in before.needs if need.kind in kinds)
-    return replace(question, names=names, teams=before.teams, side=side, needs=topic + question.needs)
+
+
+def _people_meant(question: Question, focus: Focus) -> tuple[Name, ...]:
+    """何号？ is about the person last spoken of, そのあと誰？ about one near him, and 誰？ about the team."""
+    people = focus.question.names or focus.people
+    if question.gap != "who":
+        return people
+    if "suffers" in question.cues or question.gap_stance == "underwent":
+        return tuple(replace(name, stance="underwent" if question.gap_stance == "did" else "did") for name in people)
+    is_near = "someone_else" in question.cues or ("other_side" in question.cues and not question.firm_needs)
+    return tuple(replace(name, stance="") for name in focus.question.names if is_near)
 
 
 def _with_predicate(question: Question, before: Question) -> Question:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knowledge.index import Entry, Scope
+from knowledge.matching.match import Match
 from knowledge.matching.passages import is_repeat, lead, marks_of, passages
-from knowledge.matching.scoring import Match
+from knowledge.matching.results import asks_result
 from knowledge.matching.search import Search
 from knowledge.questions.records import Name, Question
 from knowledge.topics import ANY_PLAYER, Interests, Topic
@@ -107,4 +108,11 @@ def _people(question: Question, draft: Draft) -> tuple[Name, ...]:
     """Whom a follow-up with no subject would mean. After 阪神どうだった？ it means the team."""
     is_about_person = bool(question.names) or question.gap == "who" or not question.teams
     people = [match.person for match in draft.told[:1] if match.person and is_about_person]
+    if not people and question.firm_needs and not asks_result(question):
+        people = [
+            match.entry.account.people[part.person]
+            for match in draft.told[:1]
+            for part in match.entry.account.facts[match.fact].parts
+            if part.is_subject
+        ][:1]
     return tuple(Name(person.surname, person.full_name, person.team) for person in people)

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from knowledge.domain.pack import Pack
 from knowledge.index import Entry
 from knowledge.language.days import fans_day
-from knowledge.matching.scoring import Match
+from knowledge.matching.match import Match
 from knowledge.reading.records import Game, Person
 from workers.dialogue.quoting import quoted, spoken
 

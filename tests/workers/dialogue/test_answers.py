@@ -23,7 +23,9 @@ def test_the_dialogue_of_the_papers_figure_5():
     assert (nearest.kind, more.kind) == ("related", "answer")
     assert "見つかりませんが" in nearest.text
     assert "打っていません" not in nearest.text
-    assert {"中村真", "山崎武"} == {name for name in ("中村真", "山崎武") for r in (nearest, more) if name in r.text}
+    assert "山崎武が2試合連続の本塁打を放ちました。" in nearest.text
+    assert "田中は1失点で完投しました。" in channel.history[0].reply.text + more.text
+    assert "中村真の左前適時打で先制しました。" in more.text + channel.say("他には？").text
 
 
 @pytest.mark.parametrize(

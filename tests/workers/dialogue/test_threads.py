@@ -94,3 +94,10 @@ def test_the_channels_team_or_talk_tells_namesakes_apart():
 
 def test_why_quotes_no_chat():
     assert "ひみつ" not in Channel().say("阪神のひみつの先発は誰？").why
+
+
+def test_a_question_about_other_news_leaves_the_thread():
+    news = [story("阪神３―２中日"), story("沢村賞に伊藤大海", "沢村賞に日本ハムの伊藤大海投手が選ばれた。")]
+    channel = Channel(news, "07-01 23:00")
+    channel.say("阪神勝った？")
+    assert "伊藤大海" in channel.say("沢村賞だれ？").text
