@@ -16,6 +16,7 @@ from knowledge.domain.pack import Pack, load_pack
 from knowledge.errors import GaiyaError
 from knowledge.hearing.expectation import Clippings, Expected, expect, newest_in
 from knowledge.index import NewsIndex
+from models.errors import ModelError
 from models.speech.records import Cause, Transcriber, UnheardError
 from workers.dialogue.threads import interests_of
 from workers.records import APOLOGIES, MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, MAX_TEXT_CHARS, Result, Turn
@@ -51,7 +52,10 @@ def load_transcriber(settings: Settings, device: str) -> Transcriber:
     with _needing_the_extra():
         from models.speech.whisper import Whisper
 
-        return Whisper.load(settings.voice_model, settings.data_dir / "voice", device)
+        try:
+            return Whisper.load(settings.voice_model, settings.data_dir / "voice", device)
+        except ModelError as error:
+            raise GaiyaError(f"GAIYA_VOICE_MODEL: {error}") from None
 
 
 def _load_ear(pack: Pack) -> "Ear":

@@ -127,6 +127,11 @@ def test_voice_that_is_off_says_so(redis):
         Listener(redis, Settings(voice_model="off"), "cpu")
 
 
+def test_a_bad_model_names_its_setting(redis, tmp_path):
+    with pytest.raises(GaiyaError, match=r"GAIYA_VOICE_MODEL: .* not a Whisper checkpoint"):
+        Listener(redis, Settings(voice_model=str(tmp_path)), "cpu")
+
+
 def test_a_missing_extra_is_named(redis, monkeypatch):
     monkeypatch.setitem(sys.modules, "models.speech.whisper", None)
     with pytest.raises(GaiyaError, match=r"\[voice\]"):
