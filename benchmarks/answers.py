@@ -1,16 +1,20 @@
 """How often answers are right and how often they mislead, beside BM25; the paper's table 4; what each stage adds."""
 
+import gzip
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from benchmarks.answers_cases import Case, Verdict, read_cases
 from benchmarks.answers_peer import SentenceSearch
 from knowledge.domain.pack import load_pack
 from knowledge.feeds.sources import read_file
 from knowledge.index import NewsIndex
+from knowledge.sample import SAMPLE_NEWS, SAMPLE_TIME
 from workers.dialogue.desk import load_files
 from workers.dialogue.policy import Dialogue
 from workers.dialogue.records import Reply
@@ -32,46 +36,44 @@ def main(data: Path = Path("../shared"), show: bool = False) -> None:
     """Score every set of questions. `show` prints each reply that is not right."""
     everything: list[Trial] = []
     print(f"{'questions':22}{'n':>5}{'right':>8}{'misleading':>12}{'BM25 right':>12}{'misleading':>12}")
-    for news, files in _sets(data).items():
+    for news, files in _sets(data):
         for name, trials in _run(news, files):
             ours, peers = _shares([trial.verdict for trial in trials]), _shares(_peer_verdicts(trials))
             print(f"{name:22}{len(trials):5}{ours[0]:8.1%}{ours[1]:12.1%}{peers[0]:12.1%}{peers[1]:12.1%}")
             everything += trials
     _print_tags(everything)
     _print_stages(everything)
+    _print_fans(data)
     for trial in (trial for trial in everything if show and trial.verdict != "right"):
         print(trial.verdict, " → ".join(trial.case.turns), trial.reply.text, sep="\t")
 
 
-def _sets(data: Path) -> dict[Path, list[Path]]:
-    """Each file of news with the files of questions about it."""
-    sets = {
-        news: sorted(_ROUNDS.glob(f"{news.name.partition('.')[0]}.*.cases.jsonl"))
-        for news in _ROUNDS.glob("*.news.jsonl")
+def _sets(data: Path) -> Iterator[tuple[list[Path], list[Path]]]:
+    """Files of news, each with the files of questions about them."""
+    features = data / "data/news/livedoor_baseball.jsonl.gz"
+    news = {
+        "season": [data / "qa/season.jsonl"],
+        "archive": [data / "data/news/wikinews_baseball.jsonl"],
+        "features": [features],
+        "desk": [_ROUNDS / "desk.news.jsonl", features],
+        **{name: [_ROUNDS / f"{name}.news.jsonl"] for name in ("may", "june", "august")},
     }
-    return {
-        data / "qa/season.jsonl": [data / "qa/season.cases.jsonl", *sorted(_ROUNDS.glob("season.*.cases.jsonl"))],
-        data / "data/news/wikinews_baseball.jsonl": [
-            data / "qa/archive.cases.jsonl",
-            *sorted(_ROUNDS.glob("archive.*.cases.jsonl")),
-        ],
-        data / "data/news/livedoor_baseball.jsonl.gz": sorted(_ROUNDS.glob("features.*.cases.jsonl")),
-        **dict(sorted(sets.items())),
-    }
+    for name, files in news.items():
+        yield files, [*data.glob(f"qa/{name}.cases.jsonl"), *sorted(_ROUNDS.glob(f"{name}.*.cases.jsonl"))]
 
 
-def _run(news: Path, files: Sequence[Path]) -> Iterator[tuple[str, list[Trial]]]:
+def _run(news: Sequence[Path], files: Sequence[Path]) -> Iterator[tuple[str, list[Trial]]]:
     index = NewsIndex(load_pack("npb"))
-    load_files(index, [news])
-    dialogue, peer = Dialogue(index.pack, index), SentenceSearch(read_file(news, datetime.now(UTC)).articles)
+    load_files(index, news)
+    articles = [article for path in news for article in read_file(path, datetime.now(UTC)).articles]
+    dialogue, peer = Dialogue(index.pack, index), SentenceSearch(articles)
     for path in files:
-        trials = []
-        for case in read_cases(path):
-            reply, (score, article, sentence) = case.play(dialogue), peer.best(case.turns, case.at)
-            trials.append(
-                Trial(case, reply, case.judge(reply), score, case.judge_text("answer", sentence, [article.id]))
-            )
-        yield path.name.removesuffix(".cases.jsonl"), trials
+        yield path.name.removesuffix(".cases.jsonl"), [_trial(case, dialogue, peer) for case in read_cases(path)]
+
+
+def _trial(case: Case, dialogue: Dialogue, peer: SentenceSearch) -> Trial:
+    reply, (score, article, sentence) = case.play(dialogue), peer.best(case.turns, case.at)
+    return Trial(case, reply, case.judge(reply), score, case.judge_text("answer", sentence, [article.id]))
 
 
 def _peer_verdicts(trials: Sequence[Trial]) -> list[Verdict]:
@@ -107,6 +109,17 @@ def _print_stages(trials: Sequence[Trial]) -> None:
         so_far = sum(counts[earlier, True] for earlier in _STAGES[:number]) / len(answerable)
         print(f"{stage:22}{counts[stage, True]:7}{counts[stage, False]:7}{so_far:14.1%}")
     print(f"{'no information':22}{'':7}{counts['', False]:7}")
+
+
+def _print_fans(data: Path) -> None:
+    """Real posts from a fans' board, few of them questions about the news. Each must get a reply."""
+    index = NewsIndex(load_pack("npb"))
+    load_files(index, [SAMPLE_NEWS])
+    dialogue = Dialogue(index.pack, index)
+    with gzip.open(data / "data/dialogue/fans.jsonl.gz") as lines:
+        threads = [msgspec.json.decode(line)["turns"] for line in lines]
+    kinds = Counter(Case(SAMPLE_TIME, tuple(turns)).play(dialogue).kind for turns in threads)
+    print(f"\n{len(threads)} fans' threads:", ", ".join(f"{count} {kind}" for kind, count in kinds.most_common()))
 
 
 def _stage(reply: Reply) -> str:

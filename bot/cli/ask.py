@@ -42,7 +42,7 @@ def ask(
         reply = desk.converse(case)
         if explain:
             print(f"why: {reply.why}", file=sys.stderr)
-        print(_as_json(case.id, reply) if cases or as_json else _as_text(reply))
+        typer.echo((_as_json(case.id, reply) if cases or as_json else _as_text(reply)).encode())  # UTF-8 in any locale.
 
 
 def _as_json(case_id: str | int, reply: "Reply") -> str:
@@ -55,7 +55,7 @@ def _as_json(case_id: str | int, reply: "Reply") -> str:
 def _as_text(reply: "Reply") -> str:
     from knowledge.language.days import calendar_day
 
-    lines = [reply.text]
+    lines = reply.text.splitlines()
     for source in reply.sources:
         parts = (source.outlet, str(calendar_day(source.published)), source.url or source.title)
         lines.append(f"  [{', '.join(part for part in parts if part)}]")

@@ -169,6 +169,7 @@ class Marker:
 def _sounds(name: str) -> tuple[str, ...]:
     """A name read aloud and clipped: ノムケン for 野村謙二郎. UniDic's lemma of a name is its reading."""
     parts = [token.lemma for token in tokenise(name)]
-    if len(parts) != 2 or not re.fullmatch("[ァ-ヶ]+", "".join(parts)) or parts[0] in name:
+    if not parts or not re.fullmatch("[ァ-ヶ]{3,}", parts[0]) or parts[0] in name:
         return ()
-    return "".join(parts), parts[0][:2] + parts[1][:2]
+    is_whole = len(parts) == 2 and re.fullmatch("[ァ-ヶ]+", parts[1])
+    return (parts[0], parts[0] + parts[1][:2], "".join(parts), parts[0][:2] + parts[1][:2]) if is_whole else (parts[0],)

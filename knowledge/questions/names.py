@@ -54,6 +54,12 @@ def _as_name(run: Sequence[Word], text: str, scope: Scope, marker: Marker) -> Wo
     person = None if players else scope.person(spelling)
     if not players and not person:
         return None
-    name = written if not person else person.surname if spelling == person.surname else person.full_name
+    name = (
+        written
+        if not person
+        else person.surname
+        if spelling in (person.surname, *person.sounds[:1])
+        else person.full_name
+    )
     entity = Entity("person", written, start, end, tuple(player.id for player in players), name)
     return replace(run[0], surface=written, lemma=name, pos="名詞", subpos="固有名詞", end=end, entity=entity)

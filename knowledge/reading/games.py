@@ -21,6 +21,7 @@ _NOT_A_RESULT = re.compile(
     r"中|へ|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
 )
 _BEATEN = re.compile(r"([一-龥ァ-ヶー・A-Z]{2,})[をに]\d+\S?[-―対]\d+で$")
+_QUALIFIER = re.compile("の[ァ-ヶA-Z]")  # オーストラリアのアデレード is no team called オーストラリア.
 _GROUND = re.compile(r"\d日[・、◇,]([^\d()◇、・」\s]{2,16})|\(([^\d()・、]{2,12})\)$")
 
 
@@ -211,6 +212,7 @@ def _is_playing(mention: Mention, clause: Clause) -> bool:
     is_paired = (
         mention.link in ("戦", "と") or text.startswith("対", entity.end) or text.endswith("対", 0, entity.start)
     )
+    is_paired &= not _QUALIFIER.match(text, entity.end)
     makes_a_play = "=play" in clause.concepts and (
         mention.link in ("は", "が", "も", "の", "・", "") or clause.is_headline
     )

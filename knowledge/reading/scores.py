@@ -7,6 +7,7 @@ from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
 from knowledge.reading.clauses import Clause
 
+_TOTALS = ("通算", "計", "成績", "トータル", "PK", "PK戦")  # A series or a shoot-out has a score too.
 _LONGEST_TEAM = 16
 _MID_GAME = re.compile(
     r"の(?:同点|まま|延長|場面|[\d一二三四五六七八九十初]+回)|から|で(?:迎|同点|リード|並|延長|[\d一二三四五六七八九十]+回)"
@@ -24,7 +25,11 @@ def outcome_of(mark: Mark) -> str:
 def final_score(clause: Clause, marker: Marker) -> re.Match[str] | None:
     """The score with which the clause says that a game ended, as a match in its text."""
     text = clause.text
-    scores = [score for score in SCORE.finditer(text) if not _MID_GAME.match(text, score.end())]
+    scores = [
+        score
+        for score in SCORE.finditer(text)
+        if not _MID_GAME.match(text, score.end()) and not text.endswith(_TOTALS, 0, score.start())
+    ]
     if not scores:
         return None
     score = scores[-1]

@@ -49,4 +49,6 @@ def read_cases(path: Path, default_time: datetime) -> list[Case]:
                 cases.append(Case(line.id, parse_time(line.at) if line.at else default_time, line.turns))
         except (msgspec.DecodeError, GaiyaError) as error:
             raise GaiyaError(f"{path}: line {number}: {str(error).rstrip('.')}.") from None
+    if not cases:
+        raise GaiyaError(f"{path} has no cases; write one {{id, at, turns}} object a line.")
     return cases

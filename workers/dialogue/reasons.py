@@ -14,7 +14,7 @@ class Reason(NamedTuple):
         return self._replace(english=self.english.format(**values), japanese=self.japanese.format(**values))
 
 
-_SHARE = " It met {share:.0%} of the question, and was the best of {count} facts."
+_SHARE = " It met {share:.0%} of the question and ranked first of {count}."
 _SHARE_JA = "質問の{share:.0%}に合い、候補{count}件のうち最上位でした。"
 
 EXACT = Reason(
