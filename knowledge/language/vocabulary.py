@@ -81,6 +81,7 @@ class Vocabulary:
         self._meanings: dict[tuple[str, ...], tuple[frozenset[str], str]] = {}
         self.numbered_spellings = [(word, plain) for word, plain in self.spellings.items() if plain[:1].isdigit()]
         self.kinds_of_news = [term for term, concept in self.concepts.items() if "news" in concept.wider.split()]
+        self._own = {f"={name}" for file in files[1:] for name in file.concepts}
         self.order = {term: number for number, term in enumerate(self.concepts)}
         self.hints = [
             (
@@ -98,6 +99,13 @@ class Vocabulary:
 
     def is_a(self, term: str, wider: str) -> bool:
         return wider in self.lineage(term)
+
+    def is_of_domain(self, term: str) -> bool:
+        """本塁打 and 勝つ are, and 引っ越す is a word of everyday life."""
+        concept = f"={term[1:]}"
+        return term[0] in "=#" and (
+            concept in self._own or not {"=game", "=outcome", "=title", "=award"}.isdisjoint(self.lineage(concept))
+        )
 
     def role(self, term: str) -> str:
         """The class of player that a concept belongs to, if only one does it."""

@@ -12,7 +12,7 @@ from knowledge.questions.records import Need
 _GAPS = ("why", "who", "where", "when", "amount", "which", "manner", "what", "how")  # The first that is present wins.
 _IS_IT_TRUE = "って(?:まじ|マジ|ほんと|ホント|本当|ほんま|ガチ)"
 _QUESTION_END = re.compile(
-    f"(?:[ただてるいなす]ん(?:や|だ|です|の)?|[たるい]の|[たる]か|かな|かね|かい|って|{_IS_IT_TRUE}|は)[ー〜.。、 ]*$"
+    f"(?:[ただてるいなす]ん(?:や|の)?|[たるい]の|[たる]か|かな|かね|かい|って|{_IS_IT_TRUE}|は)[ー〜.。、 ]*$"
 )
 _PLAIN_PAST = re.compile(r"[っしんいけれめ][ただ][.。 ]*$")
 _PAST = re.compile(r"[ただ](?:ん|の|っけ|か|[?。]|$)")

@@ -70,6 +70,7 @@ class QuestionReader:
             cues=frozenset(cues),
             patterns=tuple(term for frame in frames for term in self._marker.pattern_terms(frame)),
             text=text[start:],
+            is_of_domain=any(self._vocabulary.is_of_domain(term) for mark in marks for term in mark.terms),
         )
         return self._from_the_players_side(self._with_people(question, sentence, marks))
 

@@ -48,6 +48,7 @@ class Question(Struct, frozen=True, omit_defaults=True):
     cues: frozenset[str] = frozenset()
     patterns: tuple[str, ...] = ()
     text: str = ""
+    is_of_domain: bool = False  # Whether it has a word of the pack's own, or of games.
     is_long: bool = False  # A long question describes its answer, and some of its words will be the asker's own.
 
     @property

@@ -19,7 +19,18 @@ _SOURCE_CHARS = 60  # 毎日新聞によると is left out, and a list of source
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
 _LIST_JOINTS = ("、", "と", "や", "・", "&", "→")
-_NOT_CLOSING = ("に", "より", "対し", "続き")
+_POSTPOSITIONS = (
+    "について",
+    "において",
+    "に対して",
+    "に関して",
+    "にとって",
+    "によって",
+    "にかけて",
+    "にわたって",
+    "につき",
+)
+_NOT_CLOSING = ("に", "より", "対し", "続き", "関し", "つき", "伴い", "基づき")
 _ALL_OF_THEM = re.compile(r"の(?:両|各|\d)[一-龥]{1,3}")  # 高橋と小久保の両選手に
 _TITLE_CHARS = 10  # 捕手兼任監督 is about the longest.
 
@@ -165,7 +176,12 @@ def _spans(sentence: Sentence, mentions: list[Mention]) -> Iterator[tuple[int, i
         if depth:
             continue
         if word.surface == "、" and index:
-            ends = _closes_clause(words[index - 1], following, any(start <= at < word.start for at in subjects))
+            ends = _closes_clause(
+                words[index - 1],
+                following,
+                any(start <= at < word.start for at in subjects),
+                sentence.text.endswith(_POSTPOSITIONS, 0, word.start),
+            )
         else:
             is_spaced = (
                 following.start > word.end
@@ -184,12 +200,12 @@ def _is_set_off(score: re.Match[str]) -> bool:
     return score.string[score.start() - 1 : score.start()] == score.string[score.end() : score.end() + 1] == " "
 
 
-def _closes_clause(last: Word, following: Word, has_subject: bool) -> bool:
+def _closes_clause(last: Word, following: Word, has_subject: bool, is_postposition: bool) -> bool:
     """Whether the comma between these words ends a clause, and not a list's item or an opening phrase."""
     if last.pos in ("動詞", "助動詞", "形容詞"):
         return last.surface not in _NOT_CLOSING and (last.form.startswith("連用") or last.surface == "ず")
     if last.subpos == "接続助詞":
-        return True
+        return not is_postposition
     is_event = bool(last.entity and last.entity.kind in ("record", "play")) or last.detail == "サ変可能"
     names_next = bool(following.entity and following.entity.kind == "person")
     return has_subject and (

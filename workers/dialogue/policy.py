@@ -1,7 +1,7 @@
 """The dialogue policy: a pure function of a message, the channel's history, the news and the time."""
 
 from collections.abc import Sequence, Set
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from knowledge.language.marks import Marker
 from knowledge.matching.search import Search
 from knowledge.questions.reading import QuestionReader
 from knowledge.questions.records import Question
+from models.tokens import normalise
 from workers.dialogue import answering, idle, reasons, threads
 from workers.dialogue.headlines import latest
 from workers.dialogue.records import Exchange, Focus, Reply, Utterance
@@ -44,17 +45,17 @@ class Dialogue:
         focus = threads.thread_of(utterance, history)
         turn = self._turn(utterance.at, feeds, history, teams, focus)
         question = self.questions.read(utterance.text, turn.scope)
+        stories = threads.stories_of(focus, turn.scope)
+        focus = focus if threads.goes_on(question, stories) else None
         path = route(question, in_thread=focus is not None, was_asked_which=bool(focus and focus.asked_which))
         if path == "chat":
             return _small_talk(question)
-        stories = threads.stories_of(focus, turn.scope)
         if path in ("more", "detail"):
             if not focus or not stories:
                 return plain_reply("none", _NO_THREAD, reasons.NO_THREAD)
             return answering.more(turn, focus.question, stories, _events(history), in_detail=path == "detail")
         reply = _follow_up(turn, question, focus, stories) if focus else answering.answer(turn, question)
-        is_answered = reply.kind == "answer" and (question.firm_needs or question.gap)
-        return _small_talk(question) if path == "maybe" and not is_answered else reply
+        return _small_talk(question) if path == "maybe" and not _settles(reply, question, utterance.at) else reply
 
     def headlines(
         self, name: str, *, at: datetime, feeds: frozenset[str] | None = None, teams: Sequence[str] = ()
@@ -106,6 +107,19 @@ class Dialogue:
 def _small_talk(question: Question) -> Reply:
     topics = topics_of(question)
     return plain_reply("chat", "", reasons.SMALL_TALK, Focus(topics=topics) if topics else None)
+
+
+def _settles(reply: Reply, question: Question, at: datetime) -> bool:
+    """Whether the news answers a line that may be small talk. Some old article has any everyday word."""
+    if reply.kind != "answer" or not (question.firm_needs or question.gap):
+        return False
+    titles = [normalise(source.title) for source in reply.sources]
+    is_todays = "past" in question.cues and at - reply.sources[0].published <= timedelta(1)
+    return (
+        question.has_subject
+        or is_todays
+        or any(word in title for word in question.words if len(word) > 1 for title in titles)
+    )
 
 
 def _follow_up(turn: Turn, question: Question, focus: Focus, stories: Sequence[Entry]) -> Reply:

@@ -11,13 +11,15 @@ Route = Literal["question", "maybe", "more", "detail", "chat"]
 _SHORT = 24  # Characters. A longer message needs a clearer sign that it asks.
 _EXCLAIMED = re.compile(r"[!「]|[.・]{2}")
 _FORMAL_END = re.compile(r"(?:[すたの]か|は|誰|どこ|何)[?。]*$")
+_ABOUT_YOU = re.compile(r"ます[か?]")  # With no subject, 週に何回行きますか is about the listener.
 _FACT_GAPS = ("who", "amount", "when", "where")
 
 
 def route(question: Question, *, in_thread: bool, was_asked_which: bool = False) -> Route:
+    """`in_thread` is whether the message can be taken to go on from an earlier reply."""
     cues = question.cues
     if not (question.names or question.teams or question.firm_needs or question.day or "personal" in cues):
-        if "detail" in cues:
+        if "detail" in cues and len(question.text) <= _SHORT:
             return "detail"
         if "more" in cues and len(question.text) <= (_SHORT if in_thread else 6) and "everyday" not in cues:
             return "more"
@@ -29,23 +31,21 @@ def route(question: Question, *, in_thread: bool, was_asked_which: bool = False)
         return "question"
     if question.has_subject or "news" in cues:
         return "maybe" if _is_opinion(question) else "question"
-    is_of_domain = any(
-        need.terms[0][0] == "=" and (need.kind == "concept" or "suffers" in cues) for need in question.needs
+    return _without_subject(question)
+
+
+def _without_subject(question: Question) -> Route:
+    is_of_event = bool(question.gap or question.day) or not question.cues.isdisjoint(("past", "rumour"))
+    if question.is_of_domain and (is_of_event or len(question.firm_needs) > 1):
+        return "question"
+    is_of_fact = question.gap in _FACT_GAPS or (
+        bool(question.gap and question.concepts) and len(question.firm_needs) > 1
     )
-    if is_of_domain and (
-        question.gap
-        or question.day
-        or in_thread
-        or len(question.firm_needs) > 1
-        or not cues.isdisjoint(("past", "rumour"))
+    if (is_of_fact and (question.firm_needs or question.counts) and not _ABOUT_YOU.search(question.text)) or (
+        question.gap and question.is_long
     ):
         return "question"
-    if question.gap in _FACT_GAPS and (question.firm_needs or question.counts):
-        return "question"
-    if question.gap and (question.is_long or any(need.terms == ("=game",) for need in question.needs)):
-        return "question"
-    is_of_news = question.gap or not cues.isdisjoint(("past", "rumour")) or len(question.firm_needs) > 1
-    return "maybe" if question.firm_needs and is_of_news else "chat"
+    return "maybe" if question.firm_needs and (is_of_event or len(question.firm_needs) > 1) else "chat"
 
 
 def _is_opinion(question: Question) -> bool:
@@ -73,7 +73,8 @@ def _is_described(question: Question) -> bool:
 def _is_follow_up(question: Question) -> bool:
     """誰？, 何回？, 昨日は？ and 相手は？ mean something only after another question."""
     is_elliptic = bool(question.day) and "bare" in question.cues and not question.firm_needs
-    return bool(question.gap) or is_elliptic or not question.cues.isdisjoint(("day_before", "day_after", "other_side"))
+    is_pointed = bool(question.gap or question.firm_needs) or question.is_of_domain
+    return is_pointed or is_elliptic or not question.cues.isdisjoint(("day_before", "day_after", "other_side"))
 
 
 def _is_asked(question: Question) -> bool:

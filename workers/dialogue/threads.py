@@ -1,5 +1,6 @@
 """A channel's history as context: whose thread a message continues, and what the message leaves unsaid."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import chain, islice
@@ -7,12 +8,15 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from knowledge.index import Entry, Scope
+from knowledge.matching.nearness import holders_of
 from knowledge.questions.records import Name, Question
 from knowledge.topics import Interests
 from workers.dialogue.records import Exchange, Focus, Utterance
 from workers.dialogue.turns import MAX_STORIES
 
 _ASKING_ON = ("why", "when", "where", "manner", "who", "which")
+_KANA = re.compile("[ぁ-んー]+")
+_BRIEF = 14
 _OPPONENT = ("=opponent",)
 _THREAD_LASTS = timedelta(minutes=45)
 
@@ -48,6 +52,18 @@ def interests_of(history: Sequence[Exchange], followed: Sequence[str], at: datet
     """Only what people said counts, or idle posts would feed on themselves."""
     spoken = [(e.utterance.at, e.reply.focus.topics) for e in history if e.utterance.user and e.reply.focus]
     return Interests(spoken, followed, at)
+
+
+def goes_on(question: Question, stories: Sequence[Entry]) -> bool:
+    """Whether a line can continue the thread. Its own words must be of the domain, or in the thread's stories."""
+    if question.has_subject or question.is_of_domain or "=quote" in question.concepts:
+        return True
+    own = [need for need in question.needs if need.kind != "soft" or not _KANA.fullmatch("".join(need.literal))]
+    foreign = [need for need in own if not any(holders_of(need, need.terms, entry.account) for entry in stories)]
+    # 賞金は？ and 相手は誰？ ask for a fact, whether or not the story has it.
+    is_attribute = question.text.rstrip("?").endswith("は") or question.gap in ("who", "amount")
+    is_brief = len(question.text) <= _BRIEF and all(need.kind != "verb" for need in foreign)
+    return not foreign or (is_attribute and is_brief and question.day is None)
 
 
 def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Question:

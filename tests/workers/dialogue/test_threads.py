@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import msgspec
+import pytest
 
 from tests.news import Channel, story
 from workers.dialogue.records import Exchange
@@ -101,3 +102,22 @@ def test_a_question_about_other_news_leaves_the_thread():
     channel = Channel(news, "07-01 23:00")
     channel.say("阪神勝った？")
     assert "伊藤大海" in channel.say("沢村賞だれ？").text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "猫を飼い始めたんだ",
+        "引っ越したんだ",
+        "給料日まだかな",
+        "なんでそんな詳しいの",
+        "眠れないんだけどどうしたらいい？",
+        "今何時？",
+        "明日何着ていこうかな",
+        "彼女できた",
+    ],
+)
+def test_everyday_talk_after_an_answer_is_no_follow_up(line):
+    channel = Channel()
+    channel.say("サトテル打った？")
+    assert channel.say(line).kind == "chat"
