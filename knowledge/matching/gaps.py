@@ -30,7 +30,7 @@ class Gap:
         self.kind = _kind(question)
         self.facts = account.facts_with(self._terms())
         if "most" in question.cues:
-            self.facts = _with_largest_number(account, self.facts)
+            self.facts = _with_largest_number(account, [i for i in self.facts if account.facts[i].day])
 
     def filler(self, index: int, person: int | None) -> int | None:
         """The fact that fills the gap for this one, which is itself if nothing need be filled."""

@@ -11,7 +11,7 @@ from knowledge.stories import game_term
 
 _ABOUT_A_RESULT = {"=outcome", "=score", "=win", "=lose", "=draw", "=game", "=opponent"}
 _RUNS = {"=scoring", "=allowed", "#scoring", "#allowed", "=score"}
-_OLD_GAME_DAYS = 3
+_OLD_GAME_DAYS, _LAST_SEASON_DAYS = 3, 60
 _RECENT = 8  # Of a team's latest results, in case one looks back at an earlier game.
 _MEETINGS = 100  # Of its latest results, to find one against a given team.
 _REPORTS = 3
@@ -73,7 +73,7 @@ def is_superseded(scope: Scope, result: Result, question: Question) -> bool:
         if team in account.teams:
             days = (account.day - result.game.day).days
             is_game = account.is_play and "=play" in account.terms and not account.facts[0].is_planned
-            if is_game or "=called_off" in account.terms or (is_open and days > _OLD_GAME_DAYS):
+            if is_game or "=called_off" in account.terms or days > (_OLD_GAME_DAYS if is_open else _LAST_SEASON_DAYS):
                 return True
     return False
 

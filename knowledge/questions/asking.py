@@ -54,6 +54,8 @@ def gap_of(
     if units and not wants_any_amount:
         return gap, units
     usual = (term for term, concept in vocabulary.concepts.items() if f"?unit:{concept.units}" in units)
+    if "いくつ" in text and not needs:
+        return gap, ("#age",)
     return gap, (*(f"#{term[1:]}" for term in [*countable] or usual), *units)
 
 

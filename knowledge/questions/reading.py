@@ -24,6 +24,7 @@ _DECORATION = re.compile(
     r"https?://\S+|<[@#:a][^>]*>|[^\w\s、。,.?!・/()「」&%+-]|(?<![A-Za-z])[wW]+(?![A-Za-z])|\(笑\)"
 )
 _BOOKISH_END = re.compile("(?<=は)(誰|どこ|何|いつ)か(?=[。?]|$)")  # Anywhere else, 誰か is somebody.
+_KATAKANA_RUN = re.compile("[ァ-ヶー]{6,}")
 _REMARK = re.compile(r"[^、。!\s]*[ぁ-んー][、。!\s]+")
 
 
@@ -38,6 +39,7 @@ class QuestionReader:
 
     def analyse(self, text: str, scope: Scope) -> Sentence:
         text = _DECORATION.sub(" ", normalise(text[:MAX_CHARS])).strip()
+        text = _KATAKANA_RUN.sub(lambda found: self._unglued(found[0], scope), text)
         text = _BOOKISH_END.sub(r"\1ですか", text)
         sentence = self._analyser.question(self._variant.sub(lambda found: self._plain[found[0]], text))
         return with_known_names(sentence, scope, self._marker)
@@ -48,7 +50,7 @@ class QuestionReader:
         question = self._question(sentence, day)
         # In a long question a date is one more thing that describes the answer, and may be of any year.
         is_described = question.is_long and day and sentence.text[day.start].isdigit()
-        return self._question(sentence, None) if is_described else question
+        return self._from_the_players_side(self._question(sentence, None) if is_described else question, scope)
 
     def _question(self, sentence: Sentence, day: NamedDay | None) -> Question:
         text = sentence.text
@@ -72,7 +74,16 @@ class QuestionReader:
             text=text[start:],
             is_of_domain=any(self._vocabulary.is_of_domain(term) for mark in marks for term in mark.terms),
         )
-        return self._from_the_players_side(self._with_people(question, sentence, marks))
+        return self._with_people(question, sentence, marks)
+
+    def _unglued(self, run: str, scope: Scope) -> str:
+        """レスターノーノー is a name and a word, run together for want of a particle."""
+        if run in self._vocabulary.labels or self._marker.pack.named(run) or scope.count(run):
+            return run
+        cuts = (
+            cut for cut in range(2, len(run) - 2) if run[cut:] in self._vocabulary.labels and scope.person(run[:cut])
+        )
+        return next((f"{run[:cut]} {run[cut:]}" for cut in cuts), run)
 
     def _with_people(self, question: Question, sentence: Sentence, marks: Sequence[Mark]) -> Question:
         text, suffers = sentence.text, "suffers" in question.cues
@@ -101,7 +112,7 @@ class QuestionReader:
             return Name(surname, plain_kanji(players[0].full_name), stated or players[0].team, stance)
         return Name(surname, written if surname in written else surname, stated, stance)
 
-    def _from_the_players_side(self, question: Question) -> Question:
+    def _from_the_players_side(self, question: Question, scope: Scope) -> Question:
         """A player's 勝った is his own win, and 点を取られた is runs allowed."""
 
         def renamed(term: str) -> str:
@@ -113,6 +124,9 @@ class QuestionReader:
         is_personal = not question.is_long and question.gap in (
             ("", "how") if question.names else ("who",) if question.teams else ()
         )
+        known = [person for name in question.names[:1] if (person := scope.person(name.surname))]
+        # A school may have been read as a person, and then has no role or a batter's.
+        is_personal &= not known or bool(known[0].team) or [known[0].role] == self._vocabulary.roles[:1]
         needs = tuple(Need(need.kind, tuple(map(renamed, need.terms)), need.literal) for need in question.needs)
         return replace(question, needs=needs, counts=tuple(map(renamed, question.counts)))
 

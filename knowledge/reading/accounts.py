@@ -30,7 +30,7 @@ def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published:
 
     teams, setting = teams_of(clauses, marker), setting_of(clauses)
     games = () if setting else find_games(clauses, teams, marker)
-    if len(games) == 1:
+    if len(games) == 1 and {*teams[:1]} <= {*games[0].teams}:
         teams = tuple(sorted(games[0].teams, key=lambda team: team not in teams[:1]))
 
     cast = Cast(clauses, teams, marker)

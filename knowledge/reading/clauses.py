@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
-from models.parsing.records import Entity, Sentence, Word
+from models.parsing.records import Entity, Sentence
 
 SUBJECT_PARTICLES = ("は", "が", "も")
 _OPENING, _CLOSING = "「『(", "」』)"
@@ -30,6 +30,7 @@ _POSTPOSITIONS = (
     "にわたって",
     "につき",
 )
+_INFLECTED = ("動詞", "助動詞", "形容詞")
 _NOT_CLOSING = ("に", "より", "対し", "続き", "関し", "つき", "伴い", "基づき")
 _ALL_OF_THEM = re.compile(r"の(?:両|各|\d)[一-龥]{1,3}")  # 高橋と小久保の両選手に
 _TITLE_CHARS = 10  # 捕手兼任監督 is about the longest.
@@ -163,36 +164,24 @@ def _past_connective(sentence: Sentence, start: int) -> int:
 
 
 def _spans(sentence: Sentence, mentions: list[Mention]) -> Iterator[tuple[int, int]]:
-    words = sentence.words
+    text = sentence.text
     subjects = [mention.entity.start for mention in mentions if mention.link in SUBJECT_PARTICLES]
-    scoreline = {
-        at for score in SCORE.finditer(sentence.text) if _is_set_off(score) for at in (score.start() - 1, score.end())
-    }
+    scoreline = {at for score in SCORE.finditer(text) if _is_set_off(score) for at in (score.start() - 1, score.end())}
     start = depth = 0
-    for index, (word, following) in enumerate(pairwise(words)):
+    for index, (word, following) in enumerate(pairwise(sentence.words)):
         if word.pos != "補助記号" and following.start == word.end:
             continue
         depth = max(0, depth + (word.surface in _OPENING) - (word.surface in _CLOSING))
-        if depth:
-            continue
         if word.surface == "、" and index:
-            ends = _closes_clause(
-                words[index - 1],
-                following,
-                any(start <= at < word.start for at in subjects),
-                sentence.text.endswith(_POSTPOSITIONS, 0, word.start),
-            )
+            ends = _closes_clause(sentence, index, has_subject=any(start <= at < word.start for at in subjects))
+        elif following.start > word.end:
+            ends = word.end not in scoreline and not (word.surface + following.surface).isascii()
         else:
-            is_spaced = (
-                following.start > word.end
-                and word.end not in scoreline
-                and not (word.surface + following.surface).isascii()
-            )
-            ends = is_spaced or (start == 0 and sentence.text[0] + word.surface == "()")
-        if ends:
+            ends = start == 0 and text[0] + word.surface == "()"
+        if ends and not depth:
             yield start, word.end
             start = following.start
-    yield start, len(sentence.text)
+    yield start, len(text)
 
 
 def _is_set_off(score: re.Match[str]) -> bool:
@@ -200,17 +189,19 @@ def _is_set_off(score: re.Match[str]) -> bool:
     return score.string[score.start() - 1 : score.start()] == score.string[score.end() : score.end() + 1] == " "
 
 
-def _closes_clause(last: Word, following: Word, has_subject: bool, is_postposition: bool) -> bool:
-    """Whether the comma between these words ends a clause, and not a list's item or an opening phrase."""
-    if last.pos in ("動詞", "助動詞", "形容詞"):
+def _closes_clause(sentence: Sentence, comma: int, *, has_subject: bool) -> bool:
+    """Whether a comma ends a clause, and not a list's item or an opening phrase."""
+    before, last, following = (sentence.words[max(0, index)] for index in (comma - 2, comma - 1, comma + 1))
+    if sentence.text.endswith(_POSTPOSITIONS, 0, last.end):
+        return False
+    if last.pos in _INFLECTED:
         return last.surface not in _NOT_CLOSING and (last.form.startswith("連用") or last.surface == "ず")
-    if last.subpos == "接続助詞":
-        return not is_postposition
+    is_concession = last.surface in ("も", "の") and (before.pos in _INFLECTED or before.surface in ("ながら", "もの"))
+    if last.subpos == "接続助詞" or is_concession:
+        return True
     is_event = bool(last.entity and last.entity.kind in ("record", "play")) or last.detail == "サ変可能"
     names_next = bool(following.entity and following.entity.kind == "person")
-    return has_subject and (
-        is_event or last.surface == "ものの" or (names_next and last.pos == "名詞" and not last.entity)
-    )
+    return has_subject and (is_event or (names_next and last.pos == "名詞" and not last.entity))
 
 
 def _is_next(mention: Mention, position: int, nearest: Mention) -> bool:

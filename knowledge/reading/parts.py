@@ -83,7 +83,7 @@ class Shares:
         self._possessed += owned
 
     def _give_predicate(self, mark: Mark, unsaid: Sequence[int]) -> None:
-        suffers = any(point >= mark.start for point in self._suffering)
+        suffers = any(point >= mark.start and not self._has_verb(mark.start, point) for point in self._suffering)
         subjects = self._subjects_at(mark.start) or unsaid
         if mark not in self._possessed or suffers:
             for person in subjects:
@@ -107,6 +107,11 @@ class Shares:
             return mention.end <= mark.start and is_object and not is_subjects_kind
         takes_over = is_subjects_kind and 0 <= mark.start - mention.end <= 1  # 岩瀬に継投
         return takes_over or not subjects  # 森浦に3勝目がついた
+
+    def _has_verb(self, start: int, end: int) -> bool:
+        """Whether another predicate closes in between: 本塁打を放って…許さず is no home run allowed."""
+        verbs = (word for word in self._clause.words if start <= word.start < end - 1 and word.pos == "動詞")
+        return any(verb.form.startswith("連用") and verb.subpos != "非自立可能" and verb.end < end for verb in verbs)
 
     def _subjects_at(self, position: int) -> list[int]:
         """The last subject before a place, with the others of its list."""
