@@ -19,6 +19,7 @@ def ask(
         list[Path] | None, typer.Option(help="Answer from this feed or JSON Lines file alone. May be repeated.")
     ] = None,
     cases: Annotated[Path | None, typer.Option(help="JSON Lines of {id, at, turns}; prints each last reply.")] = None,
+    audio: Annotated[Path | None, typer.Option(help="Ask with a recording. Needs the voice extra.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print {id, kind, text, sources}.")] = False,
     at: Annotated[
         str | None, typer.Option(help="Ask as of this time (Japan's by default), such as 2026-07-05T23:00.")
@@ -31,11 +32,17 @@ def ask(
     from workers.dialogue.desk import Desk
     from workers.settings import load_settings
 
-    if bool(question and question.strip()) == bool(cases):
-        raise GaiyaError("Give either a question or --cases FILE.")
+    if sum(map(bool, (question and question.strip(), audio, cases))) != 1:
+        raise GaiyaError("Give either a question, --audio FILE or --cases FILE.")
     now = parse_time(at) if at else datetime.now(UTC)
     asked = read_cases(cases, now) if cases else [Case("1", now, (question or "",))]
-    desk = Desk.open(load_settings(), domain, news or [], report=lambda problem: print(problem, file=sys.stderr))
+    settings = load_settings()
+    desk = Desk.open(settings, domain, news or [], report=lambda problem: print(problem, file=sys.stderr))
+    if audio:
+        from workers.listening import hear_file
+
+        asked = [Case("1", now, (hear_file(audio, settings, desk.index, desk.feeds, now),))]
+        typer.echo(f"heard: {asked[0].turns[0]}".encode(), err=True)
     for case in asked:
         if explain:
             print(*desk.dialogue.explain(case.turns[-1], at=case.at, feeds=desk.feeds), sep="\n", file=sys.stderr)

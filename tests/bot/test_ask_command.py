@@ -49,7 +49,7 @@ def test_a_bad_case_is_named(tmp_path, line, message):
 
 
 def test_a_question_or_cases_must_be_given():
-    with pytest.raises(GaiyaError, match="either a question or --cases"):
+    with pytest.raises(GaiyaError, match="either a question, --audio FILE or --cases"):
         run()
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Desk:
     def __init__(self, settings: Settings, index: NewsIndex, feeds: frozenset[str] | None = None) -> None:
         self.dialogue = Dialogue(index.pack, index)
-        self.feeds = feeds
+        self.index, self.feeds = index, feeds
         self._settings, self._pack = settings, index.pack
 
     @classmethod
