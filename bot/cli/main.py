@@ -1,12 +1,18 @@
 """The entry point: gathers the commands and turns expected failures into one line of advice."""
 
-import importlib
-import importlib.util
 import sys
+from collections.abc import Callable
 
 import typer
 
 from bot.cli import operate, parts
+from bot.cli.ask import ask
+from bot.cli.domain import domain
+from bot.cli.generate import generate
+from bot.cli.ingest import ingest
+from bot.cli.parse import parse
+from bot.cli.reanalyse import reanalyse
+from bot.cli.train import train
 
 app = typer.Typer(
     help="Gaiya, a Discord bot for Japanese baseball fans.",
@@ -16,15 +22,15 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for _function in (parts.run, parts.chat, parts.bot, parts.worker, parts.web):
-    app.command()(_function)
-for _name in ("ask", "parse", "generate", "ingest", "reanalyse", "train", "domain"):
-    if importlib.util.find_spec(f"bot.cli.{_name}"):
-        _command = getattr(importlib.import_module(f"bot.cli.{_name}"), _name)
-        app.add_typer(_command, name=_name) if isinstance(_command, typer.Typer) else app.command()(_command)
-for _operation in (operate.status, operate.doctor, operate.invite, operate.backup, operate.restore, operate.alive):
-    app.command()(_operation)
-app.add_typer(operate.jobs, name="jobs")
+COMMANDS: tuple[Callable[..., None], ...] = (
+    *(parts.run, parts.chat, parts.bot, parts.worker, parts.web),
+    *(ask, parse, generate, ingest, reanalyse),
+    *(operate.status, operate.doctor, operate.invite, operate.backup, operate.restore, operate.alive),
+)
+for command in COMMANDS:
+    app.command()(command)
+for name, group in {"jobs": operate.jobs, "domain": domain, "train": train}.items():
+    app.add_typer(group, name=name)
 
 
 def main() -> None:

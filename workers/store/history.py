@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from redis import Redis
 
-from workers.dialogue.records import Exchange
-from workers.records import APOLOGIES, Entry
+from workers.dialogue.records import Exchange, Focus
+from workers.records import APOLOGIES, Entry, Result
 from workers.store import keys
-from workers.store.script import KEEP, TurnScript
+from workers.store.script import KEEP, TurnScript, as_json
 
 
 class History:
@@ -35,7 +36,7 @@ class History:
     def forget_messages(self, messages: Sequence[str]) -> None:
         """Erase the turns that these messages asked or answered."""
         answered = self._redis.mget([keys.sent(message) for message in messages])
-        self._run("erase", [*messages, *(turn_id.decode() for turn_id in answered if turn_id)])
+        self._erase([*map(str.encode, messages), *filter(None, answered)])
 
     def forget_user(self, user: str) -> int:
         """Erase a user's turns everywhere, and return how many there were."""
@@ -52,8 +53,18 @@ class History:
         places = (member.decode().split("/") for member in self._redis.zrange(keys.server_histories(server), 0, -1))
         return [channel for parent, channel in places if under in (None, parent)]
 
-    def _erase(self, ids: Iterable[bytes]) -> int:
-        return int(self._run("erase", [turn_id.decode() for turn_id in ids]))
+    def _erase(self, raw_ids: Iterable[bytes]) -> int:
+        """A follow-up, even another user's, remembers the question that it went on from, so that copy goes too."""
+        ids = [turn_id.decode() for turn_id in raw_ids]
+        if later := self._run("successors", ids):
+            self._run("rewrite", [(turn_id.decode(), _without_question(result)) for turn_id, result in later])
+        return int(self._run("erase", ids))
+
+
+def _without_question(encoded: bytes) -> str:
+    result = msgspec.json.decode(encoded, type=Result)
+    focus = result.reply.focus and replace(result.reply.focus, question=Focus().question)
+    return as_json(replace(result, reply=replace(result.reply, focus=focus)))
 
 
 def exchanges(entries: Iterable[Entry]) -> list[Exchange]:

@@ -169,6 +169,26 @@ function steps.erase(ids)
   return erased
 end
 
+-- Returns the id and result of each turn that came after one of these in its channel.
+function steps.successors(ids)
+  local found, seen = {}, {}
+  for _, id in ipairs(ids) do
+    local channel = call('HGET', TURN .. id, 'channel')
+    local place = channel and call('LPOS', HISTORY .. channel, id)
+    for _, later in ipairs(place and call('LRANGE', HISTORY .. channel, place + 1, -1) or {}) do
+      local result = not seen[later] and call('HGET', TURN .. later, 'result')
+      if result then found[#found + 1], seen[later] = {later, result}, true end
+    end
+  end
+  return found
+end
+
+function steps.rewrite(results)
+  for _, pair in ipairs(results) do
+    if call('EXISTS', TURN .. pair[1]) == 1 then call('HSET', TURN .. pair[1], 'result', pair[2]) end
+  end
+end
+
 function steps.begin_sending(id)
   local turn, result = unpack(call('HMGET', TURN .. id, 'turn', 'result'))
   if not result then return nil end

@@ -19,6 +19,16 @@ async def test_forget_erases_a_users_words_everywhere_and_nobody_elses(world):
     assert world.history() == ["ラーメンが好きなんだよね"]
 
 
+async def test_forget_reaches_the_copy_that_another_users_follow_up_keeps(world, news):
+    await world.ask("ちなみに昨日のDeNAどうだった？")
+    await world.ask("他には？", by=world.admin)
+    [_, follow_up] = world.bot.context.store.history.entries(str(world.channel.id))
+    assert "ちなみに" in follow_up.result.reply.focus.question.text
+    await world.fan.slash(world.channel, "forget")
+    assert not stored_anywhere(world.redis, "ちなみに")
+    assert "-# sample" in (await world.ask("他には？", by=world.admin)).content
+
+
 @pytest.mark.parametrize("deleted", ["question", "queued question", "reply", "origin of an action"])
 async def test_deleting_a_message_erases_its_turn(world, deleted):
     if deleted == "origin of an action":
