@@ -56,7 +56,7 @@ def _sets(data: Path) -> Iterator[tuple[list[Path], list[Path]]]:
         "archive": [data / "data/news/wikinews_baseball.jsonl"],
         "features": [features],
         "desk": [_ROUNDS / "desk.news.jsonl", features],
-        **{name: [_ROUNDS / f"{name}.news.jsonl"] for name in ("may", "june", "august")},
+        **{name: [_ROUNDS / f"{name}.news.jsonl"] for name in ("april", "may", "june", "august")},
     }
     for name, files in news.items():
         yield files, [*data.glob(f"qa/{name}.cases.jsonl"), *sorted(_ROUNDS.glob(f"{name}.*.cases.jsonl"))]

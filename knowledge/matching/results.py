@@ -73,7 +73,8 @@ def is_superseded(scope: Scope, result: Result, question: Question) -> bool:
         if team in account.teams:
             days = (account.day - result.game.day).days
             is_game = account.is_play and "=play" in account.terms and not account.facts[0].is_planned
-            if is_game or "=called_off" in account.terms or days > (_OLD_GAME_DAYS if is_open else _LAST_SEASON_DAYS):
+            is_stale = "news" in question.cues or days > (_OLD_GAME_DAYS if is_open else _LAST_SEASON_DAYS)
+            if is_game or is_stale or "=called_off" in account.terms:
                 return True
     return False
 

@@ -19,6 +19,7 @@ class Cast:
         self.people: list[Person] = []
         self._marker, self._teams = marker, teams
         self._indices: dict[tuple[str, str], int] = {}
+        self._managers = {name for clause in clauses for name in _managers(clause)}
         entities = [mention.entity for clause in clauses for mention in clause.people]
         for entity in sorted(entities, key=lambda entity: (-len(_name(entity)), not entity.team)):
             self._enrol(entity)
@@ -63,12 +64,19 @@ class Cast:
     def _player(self, entity: Entity, *, is_surname: bool) -> Player | None:
         """A bare surname is a rostered player only within the article's teams; a fuller name is one anywhere."""
         players = self._marker.players(entity)
+        if is_surname and _name(entity) in self._managers:  # Not the active player who shares his surname.
+            players = [player for player in players if not player.active]
         teams = (entity.team,) if entity.team else self._teams
         fitting = [player for player in players if player.team in teams]
         if not fitting and (not is_surname or not teams):
             fitting = players
         exact = [player for player in fitting if plain_kanji(player.short) == _name(entity)]
         return fitting[0] if len(fitting) == 1 else exact[0] if len(exact) == 1 and teams else None
+
+
+def _managers(clause: Clause) -> list[str]:
+    titles = {mark.start for mark in clause.marks if "=manager" in mark.concepts}
+    return [_name(mention.entity) for mention in clause.people if mention.entity.end in titles]
 
 
 def _name(entity: Entity) -> str:
