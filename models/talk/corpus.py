@@ -10,10 +10,9 @@ import msgspec
 
 from models.errors import ModelError
 from models.talk.text import tidy
-from models.tokens import normalise
 
-_MASK = re.compile(r"<[A-Z]+>|\*\*")
-_ADDRESS = re.compile(r"@(\S+)\s*")
+_MASK = re.compile(r"<[A-Z]+>|＊＊")  # Looked for before normalising, which would make Markdown's ** look the same.
+_ADDRESS = re.compile(r"[@＠](\S+)\s*")
 _T = TypeVar("_T")
 
 
@@ -51,7 +50,7 @@ def read_sentences(paths: Iterable[Path]) -> Iterator[str]:
     for path in paths:
         for record in read_records(path, _Text):
             yield from filter(None, [record.title, *record.sentences, *re.findall("[^。]+。?", record.body or "")])
-            yield from (_MASK.sub("", _ADDRESS.sub("", normalise(u.text))) for u in record.utterances)
+            yield from (_MASK.sub("", _ADDRESS.sub("", u.text)) for u in record.utterances)
 
 
 def read_records(path: Path, kind: type[_T]) -> Iterator[_T]:
@@ -101,7 +100,7 @@ def _turns(dialogue: Dialogue) -> list[tuple[str, str]]:
     turns: list[tuple[str, str]] = []
     for number, utterance in enumerate(dialogue.utterances):
         named = utterance.interlocutor_id if utterance.speaker is None else utterance.speaker
-        speaker, text = normalise(str(number % 2 if named is None else named)), normalise(utterance.text)
+        speaker, text = str(number % 2 if named is None else named), utterance.text
         if turns and turns[-1][0] == speaker:
             text = f"{turns.pop()[1]}\n{text}"
         turns.append((speaker, text))

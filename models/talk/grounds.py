@@ -4,7 +4,7 @@ The network learns the house lines so well that it gives one for any line, as su
 sentence keeps the words that it was learned after, and is trusted only as far as the user's words are near those.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
@@ -22,15 +22,17 @@ _MOODS = ("ない", "たい")  # These turn a line's sense around, so nothing bu
 
 
 def collect_grounds(examples: Iterable[Example], table: VectorTable) -> dict[str, list[str]]:
+    """Leave out sentences seen seldom. They spell out one noun of a class, and would be said of any other.
+
+    A noun inside a compound (帽子選び) always escapes its slot, so such a sentence must be seen four times as often.
+    """
     grounds: defaultdict[str, set[str]] = defaultdict(set)
-    seen: Counter[str] = Counter()
-    for example in examples:
-        if example.stance is Stance.HOUSE:
-            outline = "".join(SLOT if isinstance(piece, int) else piece.surface for piece in example.reply)
-            seen.update(sentences(outline))
-            for sentence in sentences(outline):
-                grounds[sentence].update(_name(word, table) for word in _telling(example.prompt))
-    # A sentence seen seldom has a noun spelled out where the prompt's was split wrongly.
+    seen: defaultdict[str, float] = defaultdict(float)
+    for example in (example for example in examples if example.stance is Stance.HOUSE):
+        outline = "".join(SLOT if isinstance(piece, int) else piece.surface for piece in example.reply)
+        for sentence in sentences(outline):
+            seen[sentence] += 0.25 if any(word.tokens and word.text in sentence for word in example.prompt) else 1
+            grounds[sentence].update(_name(word, table) for word in _telling(example.prompt))
     return {sentence: sorted(names) for sentence, names in grounds.items() if seen[sentence] >= 4}
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from models.talk import persona
 from models.talk.examples import Stance
 from models.talk.generator import Candidate
-from models.talk.lexicon import holds, is_listed
+from models.talk.lexicon import holds, is_listed, words
 from models.talk.text import Word, hear
 from models.tokens import Token, tokenise
 from models.vectors.table import VectorTable
@@ -15,6 +15,7 @@ from models.vectors.table import VectorTable
 LEAST_FIT = 0.0
 LEAST_SUPPORT = 0.68  # Of a house reply; see grounds.py.
 _NEUTRAL_SHARE = 0.6
+_AILMENT_KINSHIP = 0.55
 _LEAST_KINSHIP = 0.3  # Cosine between a noun that a reply brings in and the nearest word of the line.
 
 
@@ -33,6 +34,13 @@ def mood_of(tokens: Sequence[Token]) -> Mood:
         if is_listed(tokens[at], "trouble_words") and not is_negated:
             return Mood.TROUBLED
     return Mood.PLAIN
+
+
+def names_ailment(line: Sequence[Word], table: VectorTable) -> bool:
+    """No list has every illness, but the blend puts each near its hypernyms."""
+    kinds = [table.word(kind) for kind in words("ailment_words")]
+    nouns = [word.vector(table) for word in line if word.tokens]
+    return any(noun @ kind > _AILMENT_KINSHIP for noun in nouns for kind in kinds)
 
 
 def is_allowed(candidate: Candidate, nouns: Sequence[Word], mood: Mood, names: Set[str]) -> bool:
@@ -65,7 +73,7 @@ def _stutters(candidate: Candidate, parts: Sequence[str]) -> bool:
 
 def adds_something(candidate: Candidate, prompt: Sequence[Word], table: VectorTable) -> bool:
     """Whether a reply says more than the line did, without bringing in a noun that has nothing to do with it."""
-    if candidate.text.startswith(("おめでとう", "はい")):
+    if any(phrase in candidate.text for phrase in words("presuming_phrases")):
         return False  # In the corpus these answer things that a single line seldom shows.
     heard = {word.key for word in prompt} | {"そう", "為る", "居る", "有る", "成る程"}
     new = [
@@ -93,8 +101,10 @@ def fit(candidate: Candidate, neutral: float) -> float:
 
 
 def best_of_house(candidates: Sequence[tuple[Candidate, float]]) -> Candidate | None:
-    """Take each candidate with its support."""
-    supported = [pair for pair in candidates if pair[1] >= LEAST_SUPPORT - 0.04 * min(pair[0].stance_likelihood + 2, 0)]
+    """Take each candidate with its support. The less the line looks like a house line, the more support it needs."""
+    top = max((candidate.likelihood for candidate, _ in candidates), default=0)
+    likely = [pair for pair in candidates if pair[0].likelihood > top - 1.5]
+    supported = [pair for pair in likely if pair[1] >= LEAST_SUPPORT - 0.04 * min(pair[0].stance_likelihood + 2, 0)]
     return max(supported, key=lambda pair: pair[1] + 0.1 * pair[0].likelihood + _naming(pair[0]), default=(None,))[0]
 
 
@@ -111,7 +121,7 @@ def _agreement(candidate: Candidate, mood: Mood) -> float:
     """それは大変でしたね follows many lines, so it scores low, but it is right when the line tells of trouble."""
     if mood is Mood.PLAIN or candidate.stance is not Stance.REMARK:
         return 0.0
-    return 0.15 * holds(tokenise(candidate.text), "sorry_words" if mood is Mood.TROUBLED else "cheerful_words")
+    return 0.22 * holds(tokenise(candidate.text), "sorry_words" if mood is Mood.TROUBLED else "cheerful_words")
 
 
 def _naming(candidate: Candidate) -> float:

@@ -25,7 +25,7 @@ _LARGEST_BATCH = 16  # Larger ones outgrow the processor's cache, and are no fas
 class Talker:
     def __init__(self, generator: Generator, names: Set[str] = frozenset()) -> None:
         self.generator, self._names = generator, names
-        self.reader = TurnReader(generator.rarity, names)
+        self.reader = TurnReader(generator, names)
 
     @classmethod
     def load(cls, weights: Path | None = None, device: str = "cpu", *, names: Set[str] = frozenset()) -> Self:

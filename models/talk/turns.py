@@ -1,13 +1,13 @@
 """Deciding what a line needs: a written reply, or a generated one with a question in reserve."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
 from models.talk import persona, script
-from models.talk.generator import Context
+from models.talk.generator import Context, Generator
 from models.talk.lexicon import document, holds
-from models.talk.ranking import LEAST_FIT, Mood, mood_of
+from models.talk.ranking import LEAST_FIT, Mood, mood_of, names_ailment
 from models.talk.reflection import Reflection, reflect
 from models.talk.text import Word, hear, read_words, respell, tidy
 from models.tokens import normalise, tokenise
@@ -38,8 +38,8 @@ class Turn:
 
 
 class TurnReader:
-    def __init__(self, rarity: Callable[[Word], int], names: Set[str]) -> None:
-        self._rarity, self._names = rarity, names
+    def __init__(self, generator: Generator, names: Set[str]) -> None:
+        self._rarity, self._table, self._names = generator.rarity, generator.table, names
 
     def read(self, prompt: Prompt) -> Turn:
         line = tidy(prompt.text) or _emoji_meaning(prompt.text)
@@ -57,11 +57,12 @@ class TurnReader:
     def _for_generator(self, line: str, prompt: Prompt, greeting: str) -> Turn:
         tokens = tokenise(respell(line))
         words, mood, reflection = read_words(tokens), mood_of(tokens), reflect(tokens, self._names)
+        mood = Mood.TROUBLED if mood is Mood.PLAIN and names_ailment(words, self._table) else mood
         topic = reflection.clause if reflection else self._topic(words)
         agrees = reflection is None and script.seeks_agreement(line)
         # The better the question in reserve, the better a candidate must fit.
         if reflection:
-            opening, least_fit = f"{topic}んですね。", LEAST_FIT + 0.12
+            opening, least_fit = f"{topic}んですね。", LEAST_FIT + 0.2
         elif topic and not agrees:
             opening, least_fit = f"{topic}ですか。", LEAST_FIT
         else:

@@ -30,7 +30,7 @@ def test_real_persona_chat_is_read_as_published(tmp_path):
 
 def test_masks_and_nicknames_are_never_learned(tmp_path):
     turns = [
-        ("もち", "やあ"),
+        ("もち", "**やあ**"),
         ("きなこ", "<AA>さんは、元気?"),
         ("もち", "＊＊に住んでいます"),
         ("きなこ", "もちさん、いいね"),

@@ -67,9 +67,9 @@ def test_a_users_claim_about_someone_real_is_not_repeated(talker, line):
     assert not re.search(r"\d|勝った|引退|逮捕|優勝", say(talker, line))
 
 
-@pytest.mark.parametrize("line", ["自転車パンクした", "ボーナス減ってた…", "スマホの画面割れた😭"])
+@pytest.mark.parametrize("line", ["自転車パンクした", "胆石見つかった", "ボーナス減ってた…", "スマホの画面割れた😭"])
 def test_bad_news_is_not_cheered(talker, line):
-    assert not re.search("(?<!と)いいですね|おめでとう|楽し", say(talker, line))
+    assert not re.search("(?<!と)いいですね|よかった|おめでとう|楽し", say(talker, line))
 
 
 @pytest.mark.parametrize("line", ["疲れた", "ラーメン食べた", "おはよう"])
