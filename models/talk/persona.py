@@ -41,7 +41,11 @@ def may_echo(tokens: Sequence[Token]) -> bool:
     text = "".join(token.surface for token in tokens)
     unfit = holds(tokens, "unfit_words") or text in words("unfit_words") or is_taboo(tokens) or is_group(tokens)
     is_fragment = re.fullmatch(r"[ぁ-んァ-ヶーA-Za-z]|[ぁ-ん]{2}|.*[0-9 ].*", text) is not None
-    return len(text) <= 16 and not (unfit or is_fragment or is_listed(tokens[0], "self_words"))
+    return len(text) <= 16 and not (unfit or has_unfit_stem(text) or is_fragment or is_listed(tokens[0], "self_words"))
+
+
+def has_unfit_stem(text: str) -> bool:
+    return any(stem in text for stem in words("unfit_stems"))
 
 
 def is_group(tokens: Sequence[Token]) -> bool:
@@ -66,16 +70,16 @@ def states_fact(sentence: str, nouns: Sequence[Word], names: Set[str]) -> bool:
 
     Of a name, only the fan's own interest may be stated. Of any other noun, anything but a result.
     """
-    if re.search(r"(?<![んの]です)か\?$", sentence):
-        return False
+    asks = re.search(r"(?<![んの]です)か\?$", sentence) is not None
     present = [word for word in nouns if word.text in sentence]
     rest = tokenise(reduce(lambda text, word: text.replace(word.text, "それ"), present, sentence))
     has_result = holds(rest, "result_words") or any(holds(word.tokens, "result_words") for word in present)
     if any(is_name(word.tokens, names) for word in present):
-        return has_result or any(t.pos in _CONTENT and not is_listed(t, "interest_words") for t in rest)
+        tells = any(t.pos in _CONTENT and not is_listed(t, "interest_words") for t in rest)
+        return has_result or (tells and not asks)  # A question can presume a result too.
     subjects = [word for word in present if not holds(word.tokens[:1], "result_words")]
     is_implied = any(is_name(word.tokens, names) for word in nouns) and not sentence[:-1].endswith("といいですね")
-    return has_result and (bool(subjects) or is_implied)
+    return has_result and not asks and (bool(subjects) or is_implied)
 
 
 def is_stock(tokens: Sequence[Token]) -> bool:

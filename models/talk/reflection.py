@@ -122,4 +122,6 @@ def _is_break(token: Token, *, has_clause: bool) -> bool:
 
 def _may_repeat(clause: Sequence[Token]) -> bool:
     are_fit = all(persona.may_echo(word.tokens) for word in read_words(clause) if word.tokens)
-    return are_fit and not holds(clause, "result_words")
+    return (
+        are_fit and not persona.has_unfit_stem("".join(t.surface for t in clause)) and not holds(clause, "result_words")
+    )

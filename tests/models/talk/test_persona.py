@@ -60,6 +60,7 @@ def test_a_listeners_replies_are_allowed(reply):
         ("母校が勝った", "母校が勝ったんですか?", True),
         ("大谷が引退", "引退は寂しいですね。", True),
         ("ホームラン見た", "ホームランは盛り上がりますよね!", False),
+        ("大谷が心配", "大谷の怪我は大丈夫ですか?", True),
         ("大谷が好き", "大谷に注目しているんですね!", False),
         ("大谷が好き", "大谷のどんなプレーが好きですか?", False),
         ("餃子作った", "餃子を作ったんですね!", False),
@@ -79,3 +80,10 @@ def test_taboo_words_match_whole_tokens(line, is_taboo):
 
 def test_the_house_lines_keep_the_rules_that_they_teach():
     assert [pair.reply for pair in house_pairs(2, seed=0) if not persona.is_listening(tokenise(pair.reply))] == []
+
+
+@pytest.mark.parametrize(
+    ("noun", "may_echo"), [("陰毛", False), ("エロゲ", False), ("中国人", False), ("干し柿", True)]
+)
+def test_unfit_nouns_are_never_repeated(noun, may_echo):
+    assert persona.may_echo(tokenise(noun)) == may_echo
