@@ -18,6 +18,7 @@ _DAYS_AGO = re.compile(r"(\d{1,3})日前")
 _WEEKDAY = re.compile(f"(先週|今週|来週)?の?([{_WEEKDAYS}])曜日?")
 _ANY_DAY = re.compile("[\\d前明後]日|前夜|あす|あした")
 _DAY_BEFORE = re.compile("前日|前夜")
+_OF_A_PLAN, _IN_A_REPORT, _IN_A_QUESTION = 0.5, 1.2, 6.0  # How many days back are as near as one day ahead.
 
 
 class NamedDay(NamedTuple):
@@ -35,11 +36,15 @@ def fans_day(at: datetime) -> date:
     return calendar_day(at - DAY_TURNS_AT)
 
 
-def days_in_report(text: str, today: date, vocabulary: Vocabulary) -> list[NamedDay]:
+def days_in_report(text: str, today: date, vocabulary: Vocabulary, *, is_planned: bool = False) -> list[NamedDay]:
     """The days on which a sentence says that something happened, or will."""
     if not _ANY_DAY.search(text):
         return []
-    named = [day for day in _dates(text, today, ahead=True) if "/" not in text[day.start : day.end]]
+    named = [
+        day
+        for day in _dates(text, today, _OF_A_PLAN if is_planned else _IN_A_REPORT)
+        if "/" not in text[day.start : day.end]
+    ]
     named += [NamedDay(*found.span(), today - timedelta(1)) for found in _DAY_BEFORE.finditer(text)]
     named += [day for day in _relative_days(text, today, today, vocabulary) if day.day > today]
     stated = (day for day in named if not text.startswith(vocabulary.cues["not_the_day"], day.end))
@@ -50,7 +55,12 @@ def day_in_question(text: str, at: datetime, vocabulary: Vocabulary) -> NamedDay
     today, calendar = fans_day(at), calendar_day(at)
     ago = (NamedDay(*found.span(), calendar - timedelta(int(found[1]))) for found in _DAYS_AGO.finditer(text))
     weekdays = (NamedDay(*found.span(), _weekday(found, today)) for found in _WEEKDAY.finditer(text))
-    named = [*ago, *_dates(text, calendar, ahead=False), *_relative_days(text, today, calendar, vocabulary), *weekdays]
+    named = [
+        *ago,
+        *_dates(text, calendar, _IN_A_QUESTION),
+        *_relative_days(text, today, calendar, vocabulary),
+        *weekdays,
+    ]
     named = [day for day in named if not text.startswith(("間", "目", "連続", "ぶり", "続け"), day.end)]
     return min(named, key=lambda day: (day.start, -day.end), default=None)
 
@@ -70,8 +80,8 @@ def _weekday(found: re.Match[str], today: date) -> date:
     return today - timedelta((today.weekday() - wanted) % 7)
 
 
-def _dates(text: str, today: date, *, ahead: bool) -> Iterator[NamedDay]:
-    """A date with no year or month is the nearest such day, and more readily a past one."""
+def _dates(text: str, today: date, reluctance: float) -> Iterator[NamedDay]:
+    """A date with no year or month is the nearest such day."""
     for found in _DATE.finditer(text):
         month, day = found["month"] or found["m"], int(found["day"] or found["d"])
         if month:
@@ -79,7 +89,6 @@ def _dates(text: str, today: date, *, ahead: bool) -> Iterator[NamedDay]:
             months = [(year, int(month)) for year in years]
         else:
             months = [(n // 12, n % 12 + 1) for n in (12 * today.year + today.month - back for back in (2, 1, 0))]
-        reluctance = 1.2 if ahead else 6
         days = [valid for year, number in months if (valid := _valid(year, number, day))]
         if days:
             yield NamedDay(*found.span(), min(days, key=lambda d: max((today - d).days, (d - today).days * reluctance)))

@@ -7,7 +7,7 @@ from models.parsing.records import Word
 _I_ROW = dict(zip("うくぐすつぬぶむる", "いきぎしちにびみり", strict=True))
 _BEFORE_ICHIDAN_RU = "いきぎじちにびみりえけげせぜてでねべめれ見出得寝着居経"
 _IRREGULAR = {"する": "し", "来る": "来", "くる": "き", "ずる": "じ"}
-_JOINING = ("も", "など", "ものの", "もの", "の")  # These join clauses only after a predicate.
+_JOINING = ("も", "など", "ものの", "もの", "の", "他", "ほか")  # These join clauses only after a predicate.
 _INFLECTED = ("動詞", "助動詞", "形容詞")
 
 

@@ -51,6 +51,7 @@ def _merit_of_part(question: Question, account: Account, index: int, part: Part)
     value = 0.05 * part.is_subject + (0.04 if is_open else 0.005) * _richness(account, index, part.person)
     if question.gap == "who":
         value += 0.1 * any(not part.did.isdisjoint(need.terms) for need in question.firm_needs)
+        value += 0.2 * bool(question.point and account.has(index, question.point.terms[0]))
         value += 0.15 * (
             part.is_subject and "=news" in part.did | part.underwent and account.facts[index].sentence == 1
         )

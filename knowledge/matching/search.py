@@ -92,9 +92,11 @@ class Search:
         is_of_game = [
             any(self.vocabulary.is_a(need.terms[0], kind) for kind in _OF_A_GAME) for need in question.firm_needs
         ]
-        if is_of_game and all(is_of_game) and not question.names and question.gap != "when":
+        is_routine = bool(is_of_game) and all(is_of_game)
+        if is_routine and not question.names and question.gap != "when":
             return next((entry.published - _THESE_DAYS for entry in self.scope.newest(EVERY_STORY, 1)), None)
-        return self.scope.at - _SEASON if "this_season" in question.cues and not question.is_long else None
+        is_of_season = "this_season" in question.cues or (is_routine and not question.gap and not question.day)
+        return self.scope.at - _SEASON if is_of_season and not question.is_long else None
 
     def _fits(self, entry: Entry, question: Question) -> bool:
         if question.is_long or not question.teams:

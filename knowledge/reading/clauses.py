@@ -15,7 +15,7 @@ _OPENING, _CLOSING = "「『(", "」』)"
 _LINK = re.compile("・|[■【]関連")  # A list of other articles.
 _HOPED_FOR = re.compile("を(?:狙[ういっ]|目指|かけ|懸け)")  # 連覇を狙う is no title won.
 _NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^、。]{1,8}(?:の|となる))?)?\.?\d+(?![\d日月回年死番点-])")
-_SOURCE_CHARS = 60  # 毎日新聞によると is left out, and a list of sources is no longer than this.
+_SOURCE_CHARS = 60  # 毎日新聞によると is left out, and a list of sources is no longer than this and has no は.
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
 _LIST_JOINTS = ("、", "と", "や", "・", "&", "→")
@@ -63,7 +63,8 @@ class Clause:
         self.is_dated = False
         self.is_dateline = not self.is_headline and _is_dateline(self.text)
         last = max(self.frames, key=lambda frame: frame.at, default=None)
-        self.is_planned = bool(last and last.planned) or any("?planned" in mark.terms for mark in marks[-2:])
+        closing = marks[-3 if self.text.endswith("ている。") else -2 :]
+        self.is_planned = bool(last and last.planned) or any("?planned" in mark.terms for mark in closing)
         self.set_marks(marks)
 
     def set_marks(self, marks: list[Mark]) -> None:
@@ -121,7 +122,9 @@ def _clauses(sentence: Sentence, number: int, marker: Marker, *, repeats_title: 
     past_links = max((mark.end for mark in marks if "?hearsay" in mark.terms and repeats_title), default=0)
     for start, end in _spans(sentence, mentions):
         start = max(start, past_links + text.startswith("、", past_links)) if past_links else start
-        sources = [m.end for m in marks if "?hearsay" in m.terms and start <= m.start < min(end, start + _SOURCE_CHARS)]
+        topics = (word.start for word in sentence.words if word.surface == "は" and word.start > start)
+        reach = min(end, start + _SOURCE_CHARS, next(topics, end))
+        sources = [mark.end for mark in marks if "?hearsay" in mark.terms and start <= mark.start < reach]
         start = sources[-1] + text.startswith("、", sources[-1]) if sources else _past_connective(sentence, start)
         if text[start:end].strip("、。 "):
             span = range(start, end)
@@ -197,7 +200,8 @@ def _closes_clause(sentence: Sentence, comma: int, *, has_subject: bool) -> bool
     if last.pos in _INFLECTED:
         return last.surface not in _NOT_CLOSING and (last.form.startswith("連用") or last.surface == "ず")
     is_concession = last.surface in ("も", "の") and (before.pos in _INFLECTED or before.surface in ("ながら", "もの"))
-    if last.subpos == "接続助詞" or is_concession:
+    is_addition = last.surface in ("他", "ほか") and before.pos in _INFLECTED
+    if last.subpos == "接続助詞" or is_concession or is_addition:
         return True
     is_event = bool(last.entity and last.entity.kind in ("record", "play")) or last.detail == "サ変可能"
     names_next = bool(following.entity and following.entity.kind == "person")

@@ -65,7 +65,7 @@ def _days(clause: Clause, today: date, vocabulary: Vocabulary) -> list[NamedDay]
     text = clause.sentence.text
     named = [
         d._replace(start=d.start + clause.start, end=d.end + clause.start)
-        for d in days_in_report(clause.text, today, vocabulary)
+        for d in days_in_report(clause.text, today, vocabulary, is_planned=clause.is_planned)
     ]
     return [
         d

@@ -76,3 +76,20 @@ def test_a_dropped_subject_is_restored_only_where_it_is_sure(title, body, unsaid
 def test_a_clause_ends_politely_with_its_tense_and_negation(clause, polite):
     fact = account("記事", clause).facts[-1]
     assert fact.text[: fact.ending[0]] + fact.ending[1] == polite
+
+
+def test_a_manager_is_not_the_opposing_player_with_his_surname():
+    read = account("巨人５―１中日", "巨人が快勝した。阿部監督は「頼もしいね」と話した。")
+    assert "dragons" not in {person.team for person in read.people}
+
+
+def test_a_source_named_in_mid_sentence_costs_nothing_before_it():
+    read = account(
+        "代表校が決まる", "朝日によると、関西学院は70年ぶりの出場となったが毎日によると、優勝経験校は13校ある。"
+    )
+    assert any("70年ぶり" in fact.text for fact in read.facts)
+
+
+def test_a_planned_date_half_a_year_off_is_the_coming_one():
+    read = account("ドラフトの方式決まる", "方式が決まった。高校生の部は10月3日開催を予定している。", "04-02 12:00")
+    assert read.facts[-1].day.isoformat() == "2026-10-03"
