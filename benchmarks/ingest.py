@@ -75,7 +75,7 @@ def _time_polls(redis: Any, ingestion: Ingestion, folder: Path, feed: str) -> No
 
 
 def _time_import(redis: Any, ingestion: Ingestion, path: Path, articles: list[Article], count: int) -> None:
-    copies = (_copy(articles[number % len(articles)], number) for number in range(count))
+    copies = (copy_of(articles[number % len(articles)], number) for number in range(count))
     path.write_bytes(msgspec.json.Encoder().encode_lines(copies))
     news, index, memory = NewsLog(redis), NewsIndex(load_pack("npb")), redis.info("memory")["used_memory"]
     news.sync(index)
@@ -105,7 +105,7 @@ def _seconds(work: Callable[[], object], redis: Any = None) -> float:
     return used() - start
 
 
-def _copy(article: Article, number: int) -> Article:
+def copy_of(article: Article, number: int) -> Article:
     """Under its own id and on its own day, the same text is another story."""
     return Article(f"copy-{number}", article.title, article.body, datetime(1990, 1, 1, tzinfo=UTC) + timedelta(number))
 

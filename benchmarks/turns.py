@@ -6,14 +6,14 @@ import random
 import statistics
 import sys
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
+from benchmarks.ingest import copy_of
 from benchmarks.rig.stack import NO_RATE_LIMITS, Stack, freshened, running_stack
 from benchmarks.rig.traffic import layout, question, remark
 from benchmarks.scale_reports import STYLES, read_box_scores
@@ -36,17 +36,16 @@ class Figures:
     turns_per_second: float
 
 
-def main(data: Path = Path("../shared"), articles: int = 2000, imported: int = 10_000) -> None:
+def main(data: Path = Path("../shared"), imported: int = 10_000) -> None:
     """Times are by the wall clock, with the loopback Discord sharing the same cores, so run it on a quiet machine."""
     reports = [game.report(style) for game in read_box_scores(data / "data/npb") for style in range(STYLES)]
-    reports = freshened(sorted(reports, key=lambda report: report.published, reverse=True))
-    asyncio.run(_measure(reports, articles, imported))
+    asyncio.run(_measure(freshened(reports), imported))
 
 
-async def _measure(reports: Sequence[Article], stored: int, imported: int) -> None:
+async def _measure(reports: Sequence[Article], imported: int) -> None:
     async with running_stack(layout(CHANNELS), [], NO_RATE_LIMITS, gaiya_command("bot")) as stack:
         await stack.discord.online.wait()
-        with stack.beside(_ingest_command(stack, reports, stored, "first")) as process:
+        with stack.beside(_ingest_command(stack, reports)) as process:
             await asyncio.to_thread(process.wait)
         print(f"{stack.redis.hlen(keys.STORIES)} articles, {CHANNELS} channels")
         ours, peer = [await _time_worker(stack, name) for name in WORKERS]
@@ -55,7 +54,7 @@ async def _measure(reports: Sequence[Article], stored: int, imported: int) -> No
         with stack.beside(WORKERS["Gaiya"]):
             await _ask(stack, stack.discord.channels[0], "こんにちは")
             await _time_small_talk(stack)
-            await _time_under_load(stack, _ingest_command(stack, reports, imported, "second"))
+            await _time_under_load(stack, _ingest_command(stack, map(copy_of, cycle(reports), range(imported))))
         bot = stack.parts("redis")[0].parents()[0]
         print(f"the bot after all this: {bot.memory_info().rss / 1e6:.0f} MB")
 
@@ -120,10 +119,9 @@ async def _timed(stack: Stack, sending: Awaitable[int]) -> float:
     return math.inf if post.is_apology else (post.at - start) * 1000
 
 
-def _ingest_command(stack: Stack, reports: Sequence[Article], count: int, name: str) -> list[str]:
-    copies = (replace(report, id=f"{name}-{n}") for n, report in enumerate(islice(cycle(reports), count)))
-    (stack.folder / name).write_bytes(msgspec.json.Encoder().encode_lines(copies))
-    return gaiya_command("ingest", str(stack.folder / name))
+def _ingest_command(stack: Stack, articles: Iterable[Article]) -> list[str]:
+    (stack.folder / "news.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(articles))
+    return gaiya_command("ingest", "news.jsonl")
 
 
 def _spread(milliseconds: Sequence[float]) -> str:
