@@ -23,7 +23,7 @@ class Source(msgspec.Struct, frozen=True):
 class Focus(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a reply was about, which is what a follow-up leaves unsaid.
 
-    `stories` are index keys, `told` marks the passages that the thread has had, and `topics` are (team, role) classes.
+    `stories` are index keys, `told` marks the passages that this reply told, and `topics` are (team, role) classes.
     """
 
     question: Question = Question()

@@ -22,18 +22,17 @@ _THREAD_LASTS = timedelta(minutes=45)
 
 
 def thread_of(utterance: Utterance, history: Sequence[Exchange]) -> Focus | None:
-    """The message replied to, or else the latest that is this user's or an idle post, or else anybody's."""
-    if utterance.replying_to:
-        return _replied_to(utterance.replying_to, history)
-    recent = [
-        exchange
-        for exchange in history
-        if exchange.reply.focus
-        and exchange.reply.kind != "chat"
-        and utterance.at - exchange.utterance.at <= _THREAD_LASTS
-    ]
-    own = [exchange for exchange in recent if exchange.utterance.user in (utterance.user, "")]
-    return (own or recent)[-1].reply.focus if recent else None
+    """The focus that a message goes on from, with all that its thread has been told of the same stories.
+
+    Later replies count too, so pressing ほかには twice on one message goes on from the second answer.
+    """
+    exchange = _continued(utterance, history)
+    if exchange is None or (focus := exchange.reply.focus) is None:
+        return None
+    since, stories = exchange.utterance.at - _THREAD_LASTS, set(focus.stories)
+    thread = (other.reply.focus for other in history if other.utterance.at >= since)
+    told = {mark for other in thread if other and not stories.isdisjoint(other.stories) for mark in other.told}
+    return replace(focus, told=tuple(told))
 
 
 def stories_of(focus: Focus | None, scope: Scope) -> list[Entry]:
@@ -116,12 +115,19 @@ def _from_other_side(question: Question, stories: Sequence[Entry]) -> Question:
     )
 
 
-def _replied_to(message: str, history: Sequence[Exchange]) -> Focus | None:
-    """Pressing ほかには twice on one message goes on from the second answer. A deleted message has no thread."""
-    focus = next((exchange.reply.focus for exchange in history if exchange.utterance.id == message), None)
-    later = [e.reply.focus for e in history if e.reply.focus and focus and {*e.reply.focus.stories} & {*focus.stories}]
-    told = {mark: None for other in later for mark in other.told}
-    return replace(focus, told=tuple(told)) if focus and later else focus
+def _continued(utterance: Utterance, history: Sequence[Exchange]) -> Exchange | None:
+    """The message replied to, unless deleted; or else the latest that is this user's or an idle post, or anybody's."""
+    if utterance.replying_to:
+        return next((exchange for exchange in history if exchange.utterance.id == utterance.replying_to), None)
+    recent = [
+        exchange
+        for exchange in history
+        if exchange.reply.focus
+        and exchange.reply.kind != "chat"
+        and utterance.at - exchange.utterance.at <= _THREAD_LASTS
+    ]
+    own = [exchange for exchange in recent if exchange.utterance.user in (utterance.user, "")]
+    return (own or recent)[-1] if recent else None
 
 
 def _with_subject(question: Question, focus: Focus) -> Question:

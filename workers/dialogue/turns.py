@@ -15,7 +15,6 @@ from workers.dialogue.records import Focus, Kind, Reply, Source
 from workers.dialogue.wording import MAX_CHARS, Wording
 
 MAX_STORIES = 6  # That a thread keeps to.
-_MAX_TOLD = 120
 _TWO_SENTENCES = 120  # A second sentence is added only within this length.
 
 
@@ -45,12 +44,12 @@ class Turn:
 
     def reply(self, question: Question, draft: Draft) -> Reply:
         cited = {match.entry.key: match.entry for match in draft.told}
-        marks = {mark for match in draft.told for mark in marks_of(match)}.difference(self.told)
+        marks = {mark for match in draft.told for mark in marks_of(match)}
         focus = Focus(
             question,
             stories=tuple(dict.fromkeys([*cited, *(entry.key for entry in draft.stories)]))[:MAX_STORIES],
             people=_people(question, draft),
-            told=(*self.told, *sorted(marks))[-_MAX_TOLD:],
+            told=tuple(sorted(marks)),
             topics=topics_of(question, draft.told),
         )
         sources = tuple(Source(e.id, e.title, e.published, e.url, e.outlet) for e in cited.values())

@@ -121,3 +121,11 @@ def test_everyday_talk_after_an_answer_is_no_follow_up(line):
     channel = Channel()
     channel.say("サトテル打った？")
     assert channel.say(line).kind == "chat"
+
+
+def test_a_reply_does_not_grow_with_its_thread():
+    channel = Channel()
+    first = channel.say("阪神どうだった？")
+    for text in ("他には？", "巨人どうだった？", "詳しく", "西武どうだった？"):
+        channel.say(text)
+    assert channel.say("阪神どうだった？").focus == first.focus
