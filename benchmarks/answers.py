@@ -55,7 +55,7 @@ def _sets(data: Path) -> Iterator[tuple[list[Path], list[Path]]]:
         "season": [data / "qa/season.jsonl"],
         "archive": [data / "data/news/wikinews_baseball.jsonl"],
         "features": [features],
-        "desk": [_ROUNDS / "desk.news.jsonl", features],
+        **{name: [_ROUNDS / f"{name}.news.jsonl", features] for name in ("desk", "night")},
         **{name: [_ROUNDS / f"{name}.news.jsonl"] for name in ("april", "may", "june", "august")},
     }
     for name, files in news.items():

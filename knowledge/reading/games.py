@@ -16,6 +16,9 @@ from knowledge.reading.scores import final_score, outcome_of, runs_of, sides_of
 
 _OF_THE_OPPONENT = ("を", "に", "戦", "と")
 _NO_OTHER_SUBJECT = ("チーム", "試合", "戦", "日", "この日")
+_OWN_UNIT = re.compile(
+    "(?:打線|[一-龥]{2}陣)(?=は)"
+)  # With no team before it, a part of the side that the report is about.
 _UNFINISHED = re.compile(r"\d回(?:表|裏|終了)|途中経過|試合中")
 _NOT_A_RESULT = re.compile(
     r"中|へ|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
@@ -170,7 +173,8 @@ def _subject(clause: Clause, mark: Mark, mentions: list[Mention]) -> Mention | N
 
 def _implied_team(clause: Clause, teams: tuple[str, ...], *, scored: bool) -> str:
     """A result with no subject is the main team's, unless the sentence has some other subject."""
-    start = clause.start if clause.is_headline else 0
+    unit = _OWN_UNIT.match(clause.sentence.text)
+    start = clause.start if clause.is_headline else unit.end() if unit else 0
     words = [word for word in clause.sentence.words if start <= word.start < clause.end]
     subjects = [word for word, particle in pairwise(words) if particle.surface in ("は", "が") and word.pos != "助詞"]
     has_subject = any(not word.surface.endswith(_NO_OTHER_SUBJECT) for word in subjects)

@@ -110,7 +110,9 @@ def _clause(tokens: Sequence[Token]) -> Sequence[Token]:
         is_long = sum(len(token.surface) for token in tokens[start:]) > _LONGEST
         if is_long or _is_break(tokens[start], has_clause=bool(clause)):
             return clause
-        clause, end = tokens[start:] if word.tokens else clause, start
+        is_counter = start > 0 and any(token.subpos == "数詞" for token in tokens[max(start - 2, 0) : start])
+        is_counter &= tokens[start - 1].pos != "助詞"  # Without its number, the 台 of 2点台 means nothing.
+        clause, end = tokens[start:] if word.tokens and not is_counter else clause, start
     return clause or (tokens if tokens[0].pos in ("動詞", "形容詞") and len(tokens) > 1 else ())
 
 

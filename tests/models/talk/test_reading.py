@@ -62,6 +62,7 @@ def test_noun_phrases_are_found_without_particles(line, phrases):
         ("ベンチの雰囲気いいよね", None),
         ("フライ落とすなよ", None),
         ("公園に行こう", None),
+        ("体温が37度台だった", None),
         ("俳優が来るらしい", None),
         ("巨人が身売りした", None),
         ("大谷が車を買った", None),

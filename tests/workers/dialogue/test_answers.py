@@ -140,3 +140,8 @@ def test_the_written_rounds_stay_right(name):
     verdicts = [case.judge(case.play(dialogue)) for case in read_cases(ROUNDS / f"{name}.1.cases.jsonl")]
     assert verdicts.count("right") >= 0.9 * len(verdicts)
     assert verdicts.count("misleading") <= 0.04 * len(verdicts)
+
+
+def test_a_birthday_is_no_appointment():
+    visit = story("桑田氏が訪問", "誕生日を迎えた松井のもとを、桑田真澄氏が訪れた。")
+    assert Channel([visit], "07-01 23:00").say("桑田って監督になるの？").kind == "related"
