@@ -154,6 +154,8 @@ def _fits(words: list[Word], first: int, last: int, entry: Entry, lexicon: Lexic
         return word.pos != "動詞" or (first < last and following not in _INFLECTIONS)
     if following in grammar.AFTER_PLACES:
         return entry.kind == "place" or (entry.kind, following) == ("team", "出身")
+    if entry.kind == "team" and len(word.surface) > 1 and following in grammar.AFTER_TEAMS:
+        return True
     if first < last or len(word.surface) > 3 or (word.detail == "姓" and word.surface not in grammar.AFTER_NAMES):
         return True
     if word.subpos == "固有名詞" and len(word.surface) > 1 and (entry.kind != "person" or word.detail != "地名"):

@@ -89,3 +89,11 @@ def test_fans_spellings(analyser, question, player):
 @pytest.mark.parametrize("question", ["ファン何人来た？", "いまいちだった"])
 def test_ordinary_words_that_sound_like_players(analyser, question):
     assert named([analyser.question(question)], "person") == []
+
+
+@pytest.mark.parametrize(
+    "text", ["{}戦で完封した。", "1日の{}戦で完封した。", "対{}打線に投げた。", "{}ファンが喜んだ。"]
+)
+def test_every_team_is_found_in_its_usual_compounds(analyser, text):
+    for team in analyser.pack.teams:
+        assert [entity.ids for entity in named(analyser.analyse(text.format(team.name)), "team")] == [(team.id,)]
