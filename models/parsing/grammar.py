@@ -26,7 +26,7 @@ FREQUENCY_UNITS = tuple(_TABLES["nouns"]["frequency"])
 
 AFTER_NAMES = frozenset(_TABLES["names"]["after"])
 AFTER_PLACES = frozenset(_TABLES["names"]["places"])
-AFTER_TEAMS = frozenset(_TABLES["names"]["teams"])
+NOT_TEAMS = frozenset(_TABLES["names"]["not_teams"])
 CROWDS = frozenset(_TABLES["names"]["crowds"])
 WEAK_TITLES = frozenset(_TABLES["names"]["weak_titles"])
 BEFORE_TITLES = frozenset(_TABLES["names"]["epithets"])

@@ -7,6 +7,7 @@ need no build step, and a name that is also an ordinary word can be judged by it
 import csv
 import re
 from functools import cache, lru_cache
+from itertools import accumulate
 from sys import intern
 from typing import Any, NamedTuple
 
@@ -26,6 +27,8 @@ _UNREADABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 # 誰も, 何か and いつでも ask nothing.
 _INDEFINITE = re.compile("も|でも|か[^ならねいしどわ分知教?。]|とか|しろ")
 _KATAKANA = re.compile("[ァ-ー]+")
+_KANJI_WORD = re.compile("[一-龥]{2,}")
+_BEFORE_ENDING = re.compile("[一-龥][ったげ]")
 _HIRAGANA = re.compile("[ぁ-ゖー]{3,}")
 _AFTER_NAME = re.compile(
     "[^ぁ-ゖ]|$|[はがのもをにとでへやどだ]|って|から|かっ|かて|まけ|うっ|なげ|せん|きょう|きのう|くん|さん|なん"
@@ -136,7 +139,7 @@ def _spelled(text: str, words: list[Word], first: int, ends: dict[int, int], lex
         elif end in ends:
             fits = _fits(words, first, ends[end], entry, lexicon)
         else:
-            fits = entry.kind in _NAMES and _is_certain(text, start, end, ends, lexicon)
+            fits = (entry.kind in _NAMES or entry.kind == "time") and _is_certain(text, start, end, ends, lexicon)
         if fits:
             return Match(start, end, entry)
     return None
@@ -154,7 +157,7 @@ def _fits(words: list[Word], first: int, last: int, entry: Entry, lexicon: Lexic
         return word.pos != "動詞" or (first < last and following not in _INFLECTIONS)
     if following in grammar.AFTER_PLACES:
         return entry.kind == "place" or (entry.kind, following) == ("team", "出身")
-    if entry.kind == "team" and len(word.surface) > 1 and following in grammar.AFTER_TEAMS:
+    if entry.kind == "team" and _KANJI_WORD.fullmatch(word.surface) and following not in grammar.NOT_TEAMS:
         return True
     if first < last or len(word.surface) > 3 or (word.detail == "姓" and word.surface not in grammar.AFTER_NAMES):
         return True
@@ -170,6 +173,8 @@ def _stands_alone(words: list[Word], i: int, entry: Entry, lexicon: Lexicon) -> 
         w for w in words[max(i - 1, 0) : i + 2] if w.pos in NOMINAL and (w.end == word.start or w.start == word.end)
     ]
     kinds = [lexicon.entries.get(other.surface, _UNLISTED).kind for other in touching]
+    if _is_before_play(words, i, lexicon) and word.pos == "名詞" and word.surface not in grammar.AFTER_NAMES:
+        return True
     if "title" in kinds[-1:] and touching[-1].start == word.end:
         return word.pos != "接頭辞" and word.surface not in grammar.BEFORE_TITLES
     if (
@@ -195,9 +200,20 @@ def _stands_alone(words: list[Word], i: int, entry: Entry, lexicon: Lexicon) -> 
     )
 
 
+def _is_before_play(words: list[Word], i: int, lexicon: Lexicon) -> bool:
+    """丸ホームラン has dropped its particle. MeCab may have cut the play in two."""
+    spellings = accumulate(word.surface for word in words[i + 1 : i + 3])
+    is_first = i == 0 or words[i - 1].pos not in NOMINAL or words[i - 1].detail == "副詞可能"
+    return is_first and any(lexicon.entries.get(spelling, _UNLISTED).kind == "play" for spelling in spellings)
+
+
 def _is_certain(text: str, start: int, end: int, ends: dict[int, int], lexicon: Lexicon) -> bool:
     """A name that ends inside a token overrules MeCab if it is long or another follows (中日大島, not 中/日大/島)."""
     if end - start > 2 and not _KATAKANA.fullmatch(text, start, end) and not text[start].isascii():
+        return True
+    # A dropped particle can make a verb of a name's end: 万波打った is no 万/波打った.
+    is_verb = _BEFORE_ENDING.match(text, end) and any(verb[0] == text[end] for verb in lexicon.subjects)
+    if is_verb and _KANJI_WORD.fullmatch(text, start, end):
         return True
     return end - start > 1 and any(stop in ends and stop - end > 1 for stop, _ in lexicon.spelled_at(text, end))
 

@@ -39,6 +39,7 @@ def test_people(analyser, text, people):
         ("はんしん、おりっくすに勝った？", ["tigers", "buffaloes"]),
         ("晩ごはんハムカツにしよかな", []),
         ("横浜高校が広島県で勝った", []),
+        ("楽天市場で買った", []),
     ],
 )
 def test_teams(analyser, text, teams):
@@ -92,8 +93,29 @@ def test_ordinary_words_that_sound_like_players(analyser, question):
 
 
 @pytest.mark.parametrize(
-    "text", ["{}戦で完封した。", "1日の{}戦で完封した。", "対{}打線に投げた。", "{}ファンが喜んだ。"]
+    "text",
+    [
+        "{}戦で完封した。",
+        "1日の{}戦で完封した。",
+        "対{}打線に投げた。",
+        "{}ファンが喜んだ。",
+        "古巣{}から打った。",
+        "{}入りが決まった。",
+    ],
 )
 def test_every_team_is_found_in_its_usual_compounds(analyser, text):
     for team in analyser.pack.teams:
         assert [entity.ids for entity in named(analyser.analyse(text.format(team.name)), "team")] == [(team.id,)]
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("{}ホームラン打った？", "丸"),
+        ("{}ホームラン打った？", "伏見"),
+        ("{}打った？", "万波"),
+        ("今日{}どうだった", "吉村"),
+    ],
+)
+def test_a_name_with_no_particle_is_not_lost_in_its_neighbour(analyser, question, name):
+    assert [entity.text for entity in named([analyser.question(question.format(name))], "person")] == [name]
