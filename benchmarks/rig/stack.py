@@ -2,15 +2,17 @@
 
 import asyncio
 import os
+import re
 import subprocess
 import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from email.utils import format_datetime
 from pathlib import Path
+from unicodedata import normalize
 from xml.sax.saxutils import escape
 
 import psutil
@@ -19,7 +21,7 @@ from msgspec.structs import replace
 from redis import Redis, RedisError
 
 from benchmarks.rig.loopback import TOKEN, LoopbackDiscord
-from knowledge.articles import Article
+from knowledge.articles import JAPAN, Article
 from knowledge.feeds.sources import read_file
 from knowledge.sample import SAMPLE_NEWS
 from workers.clock import system_clock
@@ -112,7 +114,18 @@ def sample_week() -> list[Article]:
 def freshened(articles: Sequence[Article]) -> list[Article]:
     """Move articles in time, keeping the gaps between them, so that the newest is half an hour old."""
     shift = system_clock() - timedelta(minutes=30) - max(article.published for article in articles)
-    return [replace(article, published=article.published + shift) for article in articles]
+    return [_moved(article, article.published + shift) for article in articles]
+
+
+def _moved(article: Article, published: datetime) -> Article:
+    """A report names its days, and the bot believes the text over the feed."""
+    old, new = article.published.astimezone(JAPAN), published.astimezone(JAPAN)
+    days = {f"{(old - timedelta(back)).day}日": f"{(new - timedelta(back)).day}日" for back in range(7)}
+
+    def redated(text: str) -> str:
+        return re.sub(r"\d+日", lambda day: days.get(day[0], day[0]), normalize("NFKC", text))
+
+    return replace(article, title=redated(article.title), body=redated(article.body), published=published)
 
 
 def _environment(address: str, folder: str) -> dict[str, str]:
