@@ -1,7 +1,9 @@
 """The gateway as a process: waits its turn, logs in, keeps the timers, and says plainly why it cannot."""
 
 import asyncio
+import ctypes
 import logging
+import platform
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,6 +24,7 @@ log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=5)
 TICK_SECONDS = 1.0
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # From malloc.h.
 AUTHENTICATION_FAILED, FATAL_CLOSE_CODES = 4004, range(4010, 4015)
 
 
@@ -38,6 +41,7 @@ class Service:
 
     async def run(self) -> None:
         """Serve until SIGINT or SIGTERM."""
+        _limit_fragmentation()
         serving = asyncio.create_task(self._serve())
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, serving.cancel)
@@ -93,6 +97,14 @@ class Service:
 
     async def _on_disconnect(self) -> None:
         self._connected = False
+
+
+def _limit_fragmentation() -> None:
+    """Each read of a socket briefly takes 256 KB. Left to glibc, that grows the heap by 350 bytes a turn."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_MMAP_THRESHOLD, 64 * 1024)
+        mallopt(M_ARENA_MAX, 1)
 
 
 @contextmanager
