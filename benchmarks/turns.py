@@ -32,7 +32,6 @@ Phrase = Callable[[random.Random], str]
 @dataclass(frozen=True)
 class Figures:
     message_ms: list[float]
-    command_ms: list[float]
     turns_per_second: float
 
 
@@ -68,7 +67,7 @@ async def _time_worker(stack: Stack, name: str) -> Figures:
             await _timed(stack, discord.command(channel, "ask", question=question(chance)))
             for channel in discord.channels[:100]
         ]
-        figures = Figures(messages, commands, await _throughput(stack, question, discord.channels, rounds=5))
+        figures = Figures(messages, await _throughput(stack, question, discord.channels, rounds=5))
     print(f"{name}: message {_spread(messages)}; /ask {_spread(commands)}; {figures.turns_per_second:.0f} turns/s")
     return figures
 

@@ -37,4 +37,3 @@ EITHER_VERBS = frozenset(_TABLES["verbs"]["either"])
 GIVING_VERBS = frozenset(_TABLES["verbs"]["giving"])
 CLAUSE_ENDINGS: list[str] = _TABLES["verbs"]["endings"]
 INTENDING_VERBS = frozenset(_TABLES["verbs"]["intending"])
-SAYING_VERBS = frozenset(_TABLES["verbs"]["saying"])

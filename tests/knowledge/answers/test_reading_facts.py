@@ -91,5 +91,5 @@ def test_a_source_named_in_mid_sentence_costs_nothing_before_it():
 
 
 def test_a_planned_date_half_a_year_off_is_the_coming_one():
-    read = account("ドラフトの方式決まる", "方式が決まった。高校生の部は10月3日開催を予定している。", "04-02 12:00")
+    read = account("感謝祭の日程決まる", "日程が決まった。ファン向けの催しは10月3日に開く予定だ。", "04-02 12:00")
     assert read.facts[-1].day.isoformat() == "2026-10-03"
