@@ -1,5 +1,6 @@
 """Starts Gaiya's parts on one machine, for Discord or for a terminal."""
 
+import atexit
 import importlib.util
 import sys
 import tempfile
@@ -96,4 +97,5 @@ def _line_reader() -> Callable[[], str]:
         return input
     with suppress(ImportError):
         importlib.import_module("readline")  # Lets `input` edit wide characters rightly.
+    atexit.register(print)  # Ctrl-C and Ctrl-D leave the cursor after the prompt.
     return lambda: input("> ")
