@@ -21,9 +21,14 @@ def plain_kanji(name: str) -> str:
     return name.translate(_COMMON_KANJI)
 
 
+def katakana(text: str) -> str:
+    """サトウ for さとう."""
+    return text.translate(_KATAKANA)
+
+
 def sound(kana: str) -> str:
     """A key that さとう, サトー and サトウ share."""
-    return _LONG_VOWEL.sub("", unicodedata.normalize("NFKC", kana).translate(_KATAKANA).translate(_SAME_SOUND))
+    return _LONG_VOWEL.sub("", katakana(unicodedata.normalize("NFKC", kana)).translate(_SAME_SOUND))
 
 
 def hiragana(katakana: str) -> str:

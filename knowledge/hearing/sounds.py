@@ -9,6 +9,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from knowledge.domain.spelling import katakana
 from models.parsing.records import Word
 from models.parsing.words import tag
 
@@ -48,7 +49,7 @@ def _reading(word: Word) -> str:
 
 
 def _katakana(text: str) -> str:
-    return "".join(chr(ord(c) + 0x60) if "ぁ" <= c <= "ゖ" else c for c in text).replace("ヲ", "オ")
+    return katakana(text).replace("ヲ", "オ")
 
 
 def morae(kana: str) -> tuple[str, ...]:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from knowledge.domain.pack import Player, Team
-from knowledge.domain.spelling import plain_kanji
+from knowledge.domain.spelling import katakana, plain_kanji
 from knowledge.index import Scope
 from knowledge.language.marks import Marker
 from models.parsing.records import Entity, Sentence, Word
 
 _MOST_WORDS = 3
 _HONORIFICS = ("さん", "くん", "君", "ちゃん", "選手", "投手", "監督")
-_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
 def with_known_names(sentence: Sentence, scope: Scope, marker: Marker) -> Sentence:
@@ -47,7 +46,7 @@ def _as_name(run: Sequence[Word], text: str, scope: Scope, marker: Marker) -> Wo
         return replace(
             run[0], surface=written, end=end, entity=Entity("team", written, start, end, tuple(teams), written)
         )
-    spelling = plain_kanji(written).translate(_KATAKANA) if len(written) > 3 else plain_kanji(written)
+    spelling = katakana(plain_kanji(written)) if len(written) > 3 else plain_kanji(written)
     players = [
         player for player in marker.pack.named(written) if isinstance(player, Player) and written in player.nicknames
     ]

@@ -23,7 +23,7 @@ class Desk:
     def __init__(self, settings: Settings, index: NewsIndex, feeds: frozenset[str] | None = None) -> None:
         self.dialogue = Dialogue(index.pack, index)
         self.index, self.feeds = index, feeds
-        self._settings, self._pack = settings, index.pack
+        self._settings = settings
 
     @classmethod
     def open(cls, settings: Settings, domain: str | None, news: Sequence[Path], report: Callable[[str], None]) -> Self:
@@ -57,7 +57,7 @@ class Desk:
         from workers.device import choose_device
 
         device = choose_device(self._settings.device)
-        return Talker.load(self._settings.talk_weights, device, names=self._pack.names.keys())
+        return Talker.load(self._settings.talk_weights, device, names=self.index.pack.names.keys())
 
 
 def load_files(index: NewsIndex, paths: Sequence[Path]) -> list[str]:
