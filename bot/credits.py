@@ -4,7 +4,7 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from knowledge.articles import JAPAN
-from workers.dialogue.records import Source
+from workers.dialogue.records import Reply, Source
 
 MAX_OUTLET_CHARS = 30
 
@@ -14,6 +14,13 @@ def credit(source: Source, now: datetime) -> str:
     day = source.published.astimezone(JAPAN)
     year = "" if day.year == now.astimezone(JAPAN).year else f"{day.year}/"
     return f"{(source.outlet or _host(source.url) or '記事')[:MAX_OUTLET_CHARS]} {year}{day.month}/{day.day}"
+
+
+def show(reply: Reply, now: datetime) -> str:
+    """Return a reply with its sources, and with no control character that a terminal would obey."""
+    sources = [f"  [{credit(source, now)} {source.url or source.title}]" for source in reply.sources]
+    lines = [*reply.text.split("\n"), *sources]
+    return "\n".join("".join(c for c in line if c.isprintable() or c == "\u3000") for line in lines)
 
 
 def _host(url: str | None) -> str | None:

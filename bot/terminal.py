@@ -11,7 +11,7 @@ from typing import Self
 
 from redis import Redis, RedisError
 
-from bot.credits import credit
+from bot.credits import show
 from knowledge.errors import GaiyaError
 from workers.clock import system_clock
 from workers.dialogue.records import Reply, Utterance
@@ -92,9 +92,3 @@ def converse(chat: TerminalChat, read: Callable[[], str], clock: Callable[[], da
         while True:
             if line := read().strip().removeprefix("\ufeff"):
                 print(show(chat.say(line, clock()), clock()), flush=True)
-
-
-def show(reply: Reply, now: datetime) -> str:
-    """Return a reply with its sources, and with no control character that a terminal would obey."""
-    sources = [f"  [{credit(source, now)}{' ' + source.url if source.url else ''}]" for source in reply.sources]
-    return "".join(c for c in "\n".join([reply.text, *sources]) if c.isprintable() or c in "\n\u3000")

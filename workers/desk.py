@@ -11,13 +11,14 @@ from redis import Redis
 
 from knowledge.domain.pack import Pack
 from knowledge.index import NewsIndex
-from models.talk.talker import Prompt, Talker
+from models.talk.talker import Talker
 from workers.clock import Clock
 from workers.dialogue.policy import Dialogue
-from workers.dialogue.records import Reply, Utterance
+from workers.dialogue.records import Utterance
 from workers.idle import reason_to_wait
 from workers.queues import ANSWER_TURNS, OFFER_NEWS, Queues
 from workers.records import Place, Result, Turn
+from workers.small_talk import prompt_for
 from workers.store.feeds import FeedStore
 from workers.store.history import History, exchanges
 from workers.store.idle import IdleTimers
@@ -35,7 +36,6 @@ SHED_AFTER = timedelta(seconds=8)
 MAX_TRIES = 2  # Once in a batch, once alone.
 NEWS_CHANGES_PER_STEP = 50
 CATCH_UP_SECONDS = 2.0
-LINES_NOT_REPEATED = 10
 
 SMALL_TALK_IS_OFF = "このチャンネルではニュースについての質問にお答えしています。"
 
@@ -105,7 +105,8 @@ class TurnDesk:
     def _generate(self, chats: Sequence[Claim]) -> Sequence[str | None]:
         """Halve a batch that fails, so that it fits the GPU's memory and so that one bad turn fails alone."""
         try:
-            return self._talker.reply([_prompt(claim) for claim in chats]) if chats else []
+            prompts = [prompt_for(claim.turn.utterance, exchanges(claim.entries)) for claim in chats]
+            return self._talker.reply(prompts) if prompts else []
         except Exception:
             if len(chats) == 1:
                 log.exception("Small talk failed.", extra={"turn": chats[0].turn.id})
@@ -142,10 +143,3 @@ class TurnDesk:
                 utterance = Utterance(f"i{channel}-{int(now.timestamp())}", "", "", now)
                 turn = Turn(utterance, Place(channel, state.server), now, task="idle", settings=settings)
                 self._turns.volunteer(turn, Result("idle", reply))
-
-
-def _prompt(claim: Claim) -> Prompt:
-    past = exchanges(claim.entries)[-LINES_NOT_REPEATED:]
-    own: list[Reply] = [exchange.reply for exchange in past if exchange.utterance.user == claim.turn.utterance.user]
-    previous = own[-1].text if own and own[-1].kind == "chat" else ""
-    return Prompt(claim.turn.utterance.text, previous, tuple(exchange.reply.text for exchange in past))

@@ -99,14 +99,13 @@ def _work(redis: Redis, queue: QueueName, warm: Warm) -> bool:
 
 
 def _load_turn_desk(redis: Redis, settings: Settings) -> Warm:
-    from models.talk.talker import Talker
     from workers.desk import TurnDesk
     from workers.device import choose_device
+    from workers.small_talk import load_talker
 
     device = choose_device(settings.device)
     pack = load_pack(settings.domain, settings.domain_extra)
-    talker = Talker.load(settings.talk_weights, device, names=pack.names.keys())
-    desk = TurnDesk(redis, pack, talker, device=device, clock=system_clock)
+    desk = TurnDesk(redis, pack, load_talker(settings, pack, device), device=device, clock=system_clock)
     jobs.turn_desk.set(desk)
     return Warm(device, desk.catch_up)
 

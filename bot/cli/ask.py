@@ -28,6 +28,7 @@ def ask(
     explain: Annotated[bool, typer.Option("--explain", help="Show frames, candidates and scores on stderr.")] = False,
 ) -> None:
     """Answer a question from the news."""
+    from bot.credits import show
     from workers.dialogue.cases import Case, parse_time, read_cases
     from workers.dialogue.desk import Desk
     from workers.settings import load_settings
@@ -49,7 +50,9 @@ def ask(
         reply = desk.converse(case)
         if explain:
             print(f"why: {reply.why}", file=sys.stderr)
-        typer.echo((_as_json(case.id, reply) if cases or as_json else _as_text(reply)).encode())  # UTF-8 in any locale.
+        typer.echo(
+            (_as_json(case.id, reply) if cases or as_json else show(reply, case.at)).encode()
+        )  # UTF-8 in any locale.
 
 
 def _as_json(case_id: str | int, reply: "Reply") -> str:
@@ -57,14 +60,3 @@ def _as_json(case_id: str | int, reply: "Reply") -> str:
 
     sources = [{"id": source.id, "url": source.url, "published": source.published} for source in reply.sources]
     return msgspec.json.encode({"id": case_id, "kind": reply.kind, "text": reply.text, "sources": sources}).decode()
-
-
-def _as_text(reply: "Reply") -> str:
-    from knowledge.language.days import calendar_day
-
-    lines = reply.text.splitlines()
-    for source in reply.sources:
-        parts = (source.outlet, str(calendar_day(source.published)), source.url or source.title)
-        lines.append(f"  [{', '.join(part for part in parts if part)}]")
-    # A publisher's text must not steer the terminal.
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

@@ -11,16 +11,11 @@ def generate(
 ) -> None:
     """Print one line of small talk for each input line, as the bot would send it."""
     from knowledge.domain.pack import load_pack
-    from knowledge.errors import GaiyaError
-    from models.talk.talker import Prompt, Talker
-    from workers.device import choose_device
+    from models.talk.talker import Prompt
     from workers.settings import load_settings
+    from workers.small_talk import load_talker
 
     settings = load_settings()
-    names = load_pack(settings.domain, settings.domain_extra).names.keys()
-    talker = Talker.load(settings.talk_weights, choose_device(settings.device), names=names)
-    try:
-        for line in lines or (raw.decode("utf-8-sig") for raw in sys.stdin.buffer):
-            typer.echo(talker.reply([Prompt(line)])[0])
-    except UnicodeDecodeError:
-        raise GaiyaError("The input is not UTF-8; save it again as UTF-8.") from None
+    talker = load_talker(settings, load_pack(settings.domain, settings.domain_extra))
+    for line in lines or (raw.decode("utf-8-sig") for raw in sys.stdin.buffer):
+        typer.echo(talker.reply([Prompt(line)])[0])

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterator
 from io import TextIOWrapper
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
@@ -29,20 +28,12 @@ def parse(
     settings = load_settings()
     analyser = Analyser(load_pack(domain) if domain else load_pack(settings.domain, settings.domain_extra))
     # Someone typing wants each line answered at once.
-    lines, size = iter(text or _input_lines()), 1 if sys.stdin.isatty() else 32
+    size = 1 if sys.stdin.isatty() else 32
+    lines = iter(text or (line.rstrip("\n") for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig")))
     while batch := list(islice(lines, size)):
         for line, sentences in zip(batch, analyser.analyse_all(batch), strict=True):
             frames = [f for s in sentences for f in s.frames if every or f.form in ("verb", "noun")]
             typer.echo(_record(line, frames) if as_json else "\n".join([line, *map(_row, frames)]))
-
-
-def _input_lines() -> Iterator[str]:
-    from knowledge.errors import GaiyaError
-
-    try:
-        yield from (line.rstrip("\n") for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig"))
-    except UnicodeDecodeError:
-        raise GaiyaError("The input is not UTF-8. Convert it, for example with iconv.") from None
 
 
 def _record(line: str, frames: "list[Frame]") -> str:

@@ -23,7 +23,7 @@ def run(*arguments):
 def test_one_answer_with_its_source_and_explanation():
     result = run("阪神の先発は？", "--at", "2026-07-03", "--explain")
     assert result.stdout.startswith("先発の大竹は")
-    assert "[sample, 2026-07-03, " in result.stdout
+    assert "[sample 7/3 " in result.stdout
     assert "gap: who" in result.stderr
     assert "candidate: score" in result.stderr
 

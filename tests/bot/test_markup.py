@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.credits import show
 from bot.gateway.markup import MAX_MESSAGE_CHARS, link, plain, render
-from bot.terminal import show
 from tests.fakes import NOW, make_turn
 from workers.dialogue.records import Reply, Source
 from workers.records import Result

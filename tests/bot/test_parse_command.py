@@ -7,6 +7,8 @@ from typer.testing import CliRunner
 
 from bot.cli.main import app
 
+COMMAND = [sys.executable, "-m", "bot", "parse", "--json"]
+
 
 def parse(*arguments, lines=None):
     return CliRunner().invoke(app, ["parse", *arguments], input=lines)
@@ -35,13 +37,13 @@ def test_input_as_editors_save_it(saved):
 
 
 def test_a_real_pipe_is_read_to_its_end():
-    command = [sys.executable, "-c", "from bot.cli.main import main; main()", "parse", "--json"]
-    done = subprocess.run(command, input="森下が打った。\n".encode() * 40, capture_output=True, check=True)
+    done = subprocess.run(COMMAND, input="森下が打った。\n".encode() * 40, capture_output=True, check=True)
     assert (len(done.stdout.splitlines()), done.stderr) == (40, b"")
 
 
 def test_another_encoding_is_named():
-    assert "not UTF-8" in str(parse(lines="森下が打った。".encode("cp932")).exception)
+    done = subprocess.run(COMMAND, input="森下が打った。".encode("cp932"), capture_output=True, check=False)
+    assert (done.returncode > 0, b"not UTF-8" in done.stderr) == (True, True)
 
 
 def test_events_that_are_only_named_show_on_request():

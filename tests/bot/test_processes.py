@@ -90,7 +90,7 @@ def test_with_no_token_run_is_the_demo_and_sigterm_leaves_nothing_behind(tmp_pat
         demo.terminate()
         assert demo.wait() == 0
         assert "To go live" in demo.stderr.read()
-    assert ("DeNA" in answer, source, bool(chat.strip())) == (True, "  [sample 7/4]\n", True)
+    assert ("DeNA" in answer, source[:14], bool(chat.strip())) == (True, "  [sample 7/4 ", True)
     assert (len(children), survivors(children)) == (2, [])
     assert not (tmp_path / "data").exists()
 

@@ -42,22 +42,19 @@ class Desk:
         for number, text in enumerate(case.turns):
             utterance = Utterance(str(number), "user", text, case.at)
             reply = self.dialogue.respond(utterance, history, feeds=self.feeds)
-            history.append(Exchange(utterance, reply if reply.text else replace(reply, text=self._chat(text, history))))
+            history.append(Exchange(utterance, replace(reply, text=reply.text or self._chat(utterance, history))))
         return history[-1].reply
 
-    def _chat(self, text: str, history: Sequence[Exchange]) -> str:
-        from models.talk.talker import Prompt
+    def _chat(self, utterance: Utterance, history: Sequence[Exchange]) -> str:
+        from workers.small_talk import prompt_for
 
-        said = tuple(exchange.reply.text for exchange in history)
-        return self._talker.reply([Prompt(text, previous=said[-1] if said else "", said=said)])[0]
+        return self._talker.reply([prompt_for(utterance, history)])[0]
 
     @cached_property
     def _talker(self) -> "Talker":
-        from models.talk.talker import Talker
-        from workers.device import choose_device
+        from workers.small_talk import load_talker
 
-        device = choose_device(self._settings.device)
-        return Talker.load(self._settings.talk_weights, device, names=self.index.pack.names.keys())
+        return load_talker(self._settings, self.index.pack)
 
 
 def load_files(index: NewsIndex, paths: Sequence[Path]) -> list[str]:
