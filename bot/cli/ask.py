@@ -52,7 +52,7 @@ def ask(
             print(f"why: {reply.why}", file=sys.stderr)
         typer.echo(
             (_as_json(case.id, reply) if cases or as_json else show(reply, case.at)).encode()
-        )  # UTF-8 in any locale.
+        )
 
 
 def _as_json(case_id: str | int, reply: "Reply") -> str:
