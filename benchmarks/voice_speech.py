@@ -6,6 +6,10 @@ import av
 import numpy as np
 import pyopenjtalk
 
+from knowledge.domain.analyser import Analyser
+from knowledge.domain.pack import Player
+from knowledge.domain.spelling import plain_kanji, sound
+
 
 def speak(text: str) -> bytes:
     wave, rate = pyopenjtalk.tts(text)
@@ -17,3 +21,20 @@ def speak(text: str) -> bytes:
         stream.bit_rate = 32_000
         container.mux([*stream.encode(frame), *stream.encode(None)])
     return file.getvalue()
+
+
+def with_roster_readings(text: str, analyser: Analyser) -> str:
+    """The text with kana for each player's name that Open JTalk misreads, such as 近本, which it calls キンホン."""
+    said = sound(pyopenjtalk.g2p(text, kana=True))
+    for name in (entity.value for entity in analyser.question(text).entities if entity.kind == "person"):
+        players = [bearer for bearer in analyser.pack.named(name) if isinstance(bearer, Player)]
+        readings = [reading for player in players if (reading := _reading(name, player))]
+        if readings and not any(sound(reading) in said for reading in readings):
+            text = text.replace(name, readings[0])
+    return text
+
+
+def _reading(name: str, player: Player) -> str:
+    surname, _, given_name = player.reading.partition(" ")
+    readings = {plain_kanji(player.surname): surname, plain_kanji(player.full_name): surname + given_name}
+    return readings.get(plain_kanji(name), "")

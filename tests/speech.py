@@ -4,7 +4,7 @@ from models.speech.records import Guess, UnheardError
 
 
 class FakeTranscriber:
-    """Takes the bytes of the audio for the words spoken, and keeps the hints that it is given."""
+    """Takes the bytes of the audio for the words spoken, and keeps the hints that it is given. It knows no kana."""
 
     def __init__(self):
         self.hints = []
@@ -14,6 +14,8 @@ class FakeTranscriber:
             raise UnheardError("silent")
 
         def speech(hint):
+            if hint.in_kana:
+                return []
             self.hints.append(hint)
             return [Guess(audio.decode())]
 

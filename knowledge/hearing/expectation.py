@@ -16,7 +16,6 @@ from knowledge.index import EVERY_STORY, NewsIndex
 from knowledge.reading.records import Account
 from knowledge.stories import Story, unpack
 from knowledge.topics import Interests
-from models.parsing.words import tag
 from models.tokens import normalise
 
 STORIES = 150  # How many of the newest stories are weighed.
@@ -38,15 +37,15 @@ class Clipping(NamedTuple):
 
 
 class Expected(NamedTuple):
-    """People's names and other nouns, each with its weight, heaviest first."""
+    """People, other names (schools, countries, grounds) and nouns, each with its weight."""
 
     people: dict[str, float]
+    names: dict[str, float]
     words: dict[str, float]
 
 
 class _Gist(NamedTuple):
-    people: dict[str, float]
-    words: dict[str, float]
+    mentions: Expected
     topic: Account  # With only the teams and people, which is all that interests are matched with.
 
 
@@ -79,16 +78,15 @@ def newest_in(index: NewsIndex, feeds: frozenset[str] | None, at: datetime) -> l
 
 
 def expect(clippings: Iterable[Clipping], interests: Interests, at: datetime) -> Expected:
-    """A story's names and words count for more the newer it is, and the nearer to the channel's interests."""
-    people: dict[str, float] = defaultdict(float)
-    words: dict[str, float] = defaultdict(float)
+    """Heaviest first. A story counts for more the newer it is, and the nearer to the channel's interests."""
+    totals = Expected(defaultdict(float), defaultdict(float), defaultdict(float))
     for clipping in clippings:
         gist = _gist(clipping)
         weight = (1 + _TOPIC_WEIGHT * interests.in_story(gist.topic)) / (1 + (at - clipping.published) / _FADING) ** 2
-        for weights, counts in ((people, gist.people), (words, gist.words)):
+        for weights, counts in zip(totals, gist.mentions, strict=True):
             for word, count in counts.items():
                 weights[word] += weight * count
-    return Expected(_heaviest(people), _heaviest(words))
+    return Expected(*map(_heaviest, totals))
 
 
 def _heaviest(weights: dict[str, float]) -> dict[str, float]:
@@ -98,12 +96,27 @@ def _heaviest(weights: dict[str, float]) -> dict[str, float]:
 @lru_cache(maxsize=8 * STORIES)
 def _gist(clipping: Clipping) -> _Gist:
     account, title = unpack(clipping.packed), plain_kanji(normalise(clipping.title))
+    people, words = _people(account, title), _nouns(account, title)
+    named = [term.removeprefix("?name:") for term in account.terms if term.startswith("?name:")]
+    names = {word: weight for word, weight in words.items() if any(name in word for name in named)}
+    words = {word: weight for word, weight in words.items() if word not in people}
+    return _Gist(Expected(people, names, words), replace(account, facts=(), terms={}))
+
+
+def _people(account: Account, title: str) -> dict[str, float]:
     deeds = Counter(part.person for fact in account.facts for part in fact.parts)
     people: dict[str, float] = {}
     for index, person in enumerate(account.people):
         weight = math.sqrt(1 + deeds[index] + _IN_HEADLINE * (person.surname in title))
-        people |= {plain_kanji(person.full_name): weight * _IN_FULL, person.surname: weight}
-    nouns = {word.surface: _IN_HEADLINE for word in tag(title) if word.pos == "名詞"}
-    words = {word: math.sqrt(len(facts)) for word, facts in account.terms.items()} | nouns
-    words = {word: weight for word, weight in words.items() if _NOUN.fullmatch(word) and word not in people}
-    return _Gist(people, words, replace(account, facts=(), terms={}))
+        full_name = plain_kanji(person.full_name)
+        others = {full_name, plain_kanji(person.name), full_name.replace(person.surname, "")}
+        people |= {name: weight * _IN_FULL for name in others if _NOUN.fullmatch(name)} | {person.surname: weight}
+    return people
+
+
+def _nouns(account: Account, title: str) -> dict[str, float]:
+    """Words, and the compounds that they stand in, whole or less their last word: 日本文理高校 and 日本文理."""
+    compounds = Counter(noun for fact in account.facts for noun in _NOUN.findall(fact.text))
+    compounds += Counter(noun[:-2] for noun in compounds.elements() if len(noun) > 3 and noun[-2:] in account.terms)
+    counts = compounds | Counter({word: len(facts) for word, facts in account.terms.items() if _NOUN.fullmatch(word)})
+    return {word: math.sqrt(count) + _IN_HEADLINE * (word in title) for word, count in counts.items()}

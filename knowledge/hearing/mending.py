@@ -1,166 +1,147 @@
-"""Mending a transcript by its sound: 大津共同だった is 大津今日どうだった.
+"""Finding the sentences that sound like a transcript: 大津共同だった may be 大津今日どうだった.
 
-This is a noisy channel. Of all ways to cover the transcript's morae with words, Viterbi's algorithm finds the one
-that costs least: the phrasebook's cost for the words, plus a cost for each feature by which their sound differs.
-Any word may also stay as it is, and a transcript that is cheaper as everyday talk is left alone.
+A beam search covers the transcript's morae with words. A sentence costs what the grammar asks for its words, plus a
+price for each feature by which their sound differs. Any word may also stay as it is. Costs are in nats.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, groupby, pairwise, product
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
-from wordfreq import get_frequency_dict
 
 from knowledge.hearing.expectation import Expected
-from knowledge.hearing.phrasebook import DAY, EDGE, NEWS, NUMBER, OTHER, PERSON, TEAM, TERM, Entry, Phrasebook
-from knowledge.hearing.sounds import Spoken, features, pronounce
+from knowledge.hearing.grammar import END, START, Token
+from knowledge.hearing.phrasebook import Entry, Phrasebook
+from knowledge.hearing.sounds import Transcript, features
 
-# Costs are in nats.
-_PER_EDIT, _EDIT_POWER = 1.4, 1.3  # One slip in a word is common, and several in one word are another word.
-_PER_CERTAIN_EDIT = 3.0  # Added to the cost of an edit when Whisper is sure of what it heard.
+_PER_EDIT = 2.8  # About what the two passes together charge when the sentences are ranked.
 _RESPELLING = 1.0  # Between homophones, Whisper's choice counts for something.
-_SMALL_TALK = 2.0  # That a message is everyday talk.
-_RARE_WORD, _PER_MORA = 9.0, 1.5  # A word that the frequency list lacks.
-_EVERYDAY = 0.75  # In context, a word costs less than its frequency alone says.
-_WHISPERS_SHARE = 0.7  # Whisper's score already holds about this much of a transcript's everyday cost.
-_BEAM = 12.0
-_MOST_EDITS, _SHORT_WORD = 0.3, 3  # As a share of a word's features beyond the first few, so は never stands for や.
-_LONGEST_WORD = 12  # In morae.
-_PAUSES = ("補助記号", "空白")
+_MOST_EDITS = 0.34  # As a share of a word's features.
+_WORDS_PER_SOUND, _PATHS, _BEAM = 14, 12, 12.0
+_END = Entry("", END, 1, 1, (), "")
 
 
-class Mended(NamedTuple):
-    """`cost` is to be added to Whisper's own. `asks` says that the words have the shape of a question."""
+class Sentence(NamedTuple):
+    """`cost` is -log P of the words."""
 
     text: str
+    words: tuple[Entry, ...]
+    sound: str
     cost: float
-    asks: bool = False
 
 
 class _Arc(NamedTuple):
-    """A word that covers the morae up to `end`."""
+    """A word that covers some morae, and the cost of its having been heard so."""
 
+    start: int
     end: int
-    text: str
-    kind: str
+    entry: Entry
     cost: float
 
 
-class _Transcript:
-    """A transcript as a row of morae. A word with no reading fills one place, which no other word's sound matches."""
-
-    def __init__(self, text: str) -> None:
-        self.morae: list[str] = []
-        self.words: list[tuple[int, int, Spoken]] = []
-        self.marks: dict[int, str] = defaultdict(str)
-        for spoken in pronounce(text):
-            start = len(self.morae)
-            if spoken.word.pos in _PAUSES and not spoken.morae:
-                self.marks[start] += spoken.word.surface
-            else:
-                self.morae += spoken.morae or [""]
-                self.words.append((start, len(self.morae), spoken))
-
-    def stretches(self) -> Iterator[tuple[int, int, str]]:
-        for start in range(len(self.morae)):
-            for end in range(start + 1, min(start + _LONGEST_WORD, len(self.morae)) + 1):
-                if not self.morae[end - 1]:
-                    break
-                yield start, end, features(tuple(self.morae[start:end]))
-
-    def spellings(self) -> dict[tuple[int, int], str]:
-        """How each run of whole words is written."""
-        runs = {}
-        for first, (start, _, _) in enumerate(self.words):
-            written = ""
-            for _, end, spoken in self.words[first : first + _LONGEST_WORD]:
-                runs[start, end] = written = written + spoken.word.surface
-        return runs
+class _Path(NamedTuple):
+    cost: float
+    grammar_cost: float
+    before: tuple[Token, Token]
+    arcs: tuple[_Arc, ...]
 
 
 class Mender:
-    """Mends the guesses at one utterance, which mostly share their sounds."""
+    """Mends the transcripts of one utterance, each of which may borrow the words of the others."""
 
-    def __init__(self, phrasebook: Phrasebook, expected: Expected, certainty: float) -> None:
-        """`certainty` is the probability that Whisper gives to all its guesses. A sound outside them has the rest."""
-        self._per_edit = _PER_EDIT + _PER_CERTAIN_EDIT * certainty
-        self._step, self._entries = phrasebook.step, phrasebook.entries(expected)
-        self._sounds = [entry.sound for entry in self._entries]
-        self._allowed = np.array(
-            [int((len(sound) - _SHORT_WORD) * _MOST_EDITS) if sound else -1 for sound in self._sounds]
-        )
-        self._near: dict[str, list[tuple[Entry, int]]] = {}
-        self._written: dict[str, list[Entry]] = defaultdict(list)
-        for entry in self._entries:
-            self._written[entry.text].append(entry)
+    def __init__(self, phrasebook: Phrasebook, expected: Expected, transcripts: Sequence[Transcript]) -> None:
+        self._chance = cache(phrasebook.grammar.chance)
+        self._own = {word: list(phrasebook.as_written(word)) for each in transcripts for _, _, word in each.words}
+        entries = _distinct(chain(phrasebook.entries(expected), *self._own.values()))
+        self._near = _near({sound for each in transcripts for _, _, sound in each.stretches()}, entries)
+        self._spelled: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._spelled[entry.text].append(entry)
 
-    def mend(self, text: str) -> Mended:
-        transcript = _Transcript(text)
-        everyday = sum(_everyday_cost(spoken) for _, _, spoken in transcript.words)
-        cost, path = self._cheapest(self._arcs(transcript), len(transcript.morae))
-        if _SMALL_TALK + everyday <= cost:
-            return Mended(text, _SMALL_TALK + everyday - _WHISPERS_SHARE * everyday)
-        mended = "".join(arc.text + transcript.marks.get(arc.end, "") for arc in path)
-        return Mended(mended, cost - _WHISPERS_SHARE * everyday, _asks(path[:-1]))
+    def mend(self, transcript: Transcript) -> list[Sentence]:
+        """The likeliest sentences that sound like the transcript."""
+        return self._search(transcript, chain(self._as_written(transcript), self._by_sound(transcript)))
 
-    def _arcs(self, transcript: _Transcript) -> dict[int, list[_Arc]]:
-        arcs = defaultdict(list)
-        for start, arc in chain(self._as_written(transcript), self._by_sound(transcript)):
-            arcs[start].append(arc)
-        return arcs
+    def leave(self, transcript: Transcript) -> Sentence:
+        """The transcript as it is, at the cost of its likeliest reading."""
+        return self._search(transcript, self._as_written(transcript))[0]
 
-    def _as_written(self, transcript: _Transcript) -> Iterator[tuple[int, _Arc]]:
+    def _as_written(self, transcript: Transcript) -> Iterator[_Arc]:
         for start, end, spoken in transcript.words:
-            surface, base = spoken.word.surface, spoken.word.base
-            kind, cost = (NUMBER, 0) if surface.isdecimal() else (OTHER, _everyday_cost(spoken))
-            yield start, _Arc(end, surface, kind, cost)
-            for entry in self._written.get(base, ()):  # The lists have 辞める, and so vouch for 辞め.
-                if entry.kind == TERM:
-                    yield start, _Arc(end, surface, TERM, entry.cost)
+            yield from (_Arc(start, end, entry, 0) for entry in self._own[spoken])
         for (start, end), written in transcript.spellings().items():
-            for entry in self._written.get(written, ()):
-                yield start, _Arc(end, written, entry.kind, entry.cost)
+            yield from (_Arc(start, end, entry, 0) for entry in self._spelled.get(written, ()))
 
-    def _by_sound(self, transcript: _Transcript) -> Iterator[tuple[int, _Arc]]:
-        stretches = list(transcript.stretches())
-        self._look_up(list({sound for _, _, sound in stretches} - self._near.keys()))
-        for start, end, sound in stretches:
-            for entry, edits in self._near[sound]:
-                cost = entry.cost + _RESPELLING + self._per_edit * edits**_EDIT_POWER
-                yield start, _Arc(end, entry.text, entry.kind, cost)
+    def _by_sound(self, transcript: Transcript) -> Iterator[_Arc]:
+        for start, end, sound in transcript.stretches():
+            yield from (_Arc(start, end, entry, cost) for entry, cost in self._near[sound])
 
-    def _look_up(self, sounds: list[str]) -> None:
-        distances = cdist(sounds, self._sounds, scorer=Levenshtein.distance, dtype=np.int16)
-        for sound, edits in zip(sounds, distances, strict=True):
-            self._near[sound] = [(self._entries[i], int(edits[i])) for i in np.flatnonzero(edits <= self._allowed)]
+    def _search(self, transcript: Transcript, arcs: Iterable[_Arc]) -> list[Sentence]:
+        length = len(transcript.morae)
+        reaching = defaultdict(list, {0: [_Path(0, 0, (START, START), ())]})
+        ordered = [*sorted(arcs, key=attrgetter("start")), _Arc(length, length + 1, _END, 0)]
+        for start, leaving in groupby(ordered, attrgetter("start")):
+            for path, arc in product(_best(reaching[start]), leaving):
+                reaching[arc.end].append(self._extend(path, arc))
+        return [_sentence(path, transcript) for path in _best(reaching[length + 1])]
 
-    def _cheapest(self, arcs: dict[int, list[_Arc]], length: int) -> tuple[float, Sequence[_Arc]]:
-        # For each place, the cheapest path to it by the class of its last word.
-        best: list[dict[str, tuple[float, tuple[_Arc, ...]]]] = [{EDGE: (0, ())}, *({} for _ in range(length + 1))]
-        arcs[length] = [_Arc(length + 1, "", EDGE, 0)]
-        for start, paths in enumerate(best[:-1]):
-            limit = min((cost for cost, _ in paths.values()), default=0) + _BEAM
-            for previous, (cost, path) in paths.items():
-                for arc in arcs[start] if cost <= limit else ():
-                    total = cost + self._step(previous, arc.kind) + arc.cost
-                    if arc.kind not in best[arc.end] or total < best[arc.end][arc.kind][0]:
-                        best[arc.end][arc.kind] = total, (*path, arc)
-        return best[-1][EDGE]
+    def _extend(self, path: _Path, arc: _Arc) -> _Path:
+        token = arc.entry.token
+        step = -math.log(self._chance(path.before, token, arc.entry.in_kind) * arc.entry.in_token)
+        return _Path(path.cost + step + arc.cost, path.grammar_cost + step, (path.before[1], token), (*path.arcs, arc))
 
 
-def _asks(words: Sequence[_Arc]) -> bool:
-    """Whether the words name something, and end as a pattern does or in the past tense."""
-    has_name = any(word.kind in (TEAM, PERSON, NEWS, DAY) for word in words)
-    return has_name and (words[-1].kind != OTHER or words[-1].text.endswith("た"))
+def _distinct(entries: Iterable[Entry]) -> list[Entry]:
+    """Of a word that several sources give, the likeliest entry."""
+    return list(
+        {(each.text, each.token, each.sound): each for each in sorted(entries, key=_price, reverse=True)}.values()
+    )
 
 
-def _everyday_cost(spoken: Spoken) -> float:
-    """-log P of a word in Japanese at large."""
-    if frequency := get_frequency_dict("ja", "small").get(spoken.word.surface.lower()):
-        return _EVERYDAY * -math.log(frequency)
-    return _RARE_WORD + _PER_MORA * len(spoken.morae)
+def _price(entry: Entry) -> float:
+    return -math.log(entry.in_kind * entry.in_token)
+
+
+def _near(sounds: set[str], entries: list[Entry]) -> dict[str, list[tuple[Entry, float]]]:
+    """For each sound, the likeliest words that may have been heard as it, and the cost of that."""
+    near = {}
+    lengths = np.array([len(entry.sound) for entry in entries])
+    prices, allowed = np.array([_price(entry) for entry in entries]), (lengths * _MOST_EDITS).astype(int)
+    spelled = np.array([entry.sound for entry in entries], dtype=object)
+    for length, group in groupby(sorted(sounds, key=len), len):
+        alike, fitting = list(group), np.flatnonzero(abs(lengths - length) <= allowed)
+        distances = cdist(alike, spelled[fitting], scorer=Levenshtein.distance, dtype=np.int16)
+        for sound, edits, is_near in zip(alike, distances, distances <= allowed[fitting], strict=True):
+            found, costs = fitting[is_near], _RESPELLING + _PER_EDIT * edits[is_near]
+            best = np.argsort(prices[found] + costs, kind="stable")[:_WORDS_PER_SOUND]
+            near[sound] = [(entries[found[i]], float(costs[i])) for i in best]
+    return near
+
+
+def _best(paths: list[_Path]) -> list[_Path]:
+    """The cheapest paths that differ in their text or in the classes of their last words."""
+    kept: dict[tuple[str, tuple[Token, Token]], _Path] = {}
+    paths.sort(key=attrgetter("cost"))
+    for path in paths:
+        if len(kept) == _PATHS or path.cost > paths[0].cost + _BEAM:
+            break
+        kept.setdefault(("".join(arc.entry.text for arc in path.arcs), path.before), path)
+    return list(kept.values())
+
+
+def _sentence(path: _Path, transcript: Transcript) -> Sentence:
+    """Whisper's punctuation is kept between words that were not mended."""
+    arcs = path.arcs[:-1]
+    marks = [
+        "" if arc.cost or following.cost else transcript.marks.get(arc.end, "") for arc, following in pairwise(arcs)
+    ]
+    words = tuple(arc.entry for arc in arcs)
+    text = "".join(word.text + mark for word, mark in zip(words, [*marks, ""], strict=True))
+    return Sentence(text, words, features(sum((word.morae for word in words), ())), path.grammar_cost)

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from models.speech.audio import Samples
 
 BEAMS = 5
+_USUAL_BANS = -1  # To CTranslate2, the tokens that the checkpoint itself suppresses.
 
 Beam = tuple[Sequence[int], float]  # Tokens, and their log probability.
 
@@ -22,8 +23,8 @@ class Engine(Protocol):
     def encode(self, features: Samples) -> Any:
         """Run the encoder on a log-Mel spectrogram of shape (1, bands, frames)."""
 
-    def decode(self, encoded: Any, prompt: list[int], most: int) -> list[Beam]:
-        """Continue the prompt by at most `most` tokens, best first."""
+    def decode(self, encoded: Any, prompt: list[int], most: int, banned: Sequence[int]) -> list[Beam]:
+        """Continue the prompt by at most `most` tokens, none of them `banned`. Best first."""
 
 
 class QuantisedEngine:
@@ -39,11 +40,17 @@ class QuantisedEngine:
     def encode(self, features: Samples) -> Any:
         return self._model.encode(self._view(features))
 
-    def decode(self, encoded: Any, prompt: list[int], most: int) -> list[Beam]:
+    def decode(self, encoded: Any, prompt: list[int], most: int, banned: Sequence[int]) -> list[Beam]:
         # CTranslate2 generates at most half of `max_length`, and at most what the prompt leaves of it.
         length = max(2 * most, len(prompt) + most)
         [result] = self._model.generate(
-            encoded, [prompt], beam_size=BEAMS, num_hypotheses=BEAMS, max_length=length, return_scores=True
+            encoded,
+            [prompt],
+            beam_size=BEAMS,
+            num_hypotheses=BEAMS,
+            max_length=length,
+            return_scores=True,
+            suppress_tokens=[_USUAL_BANS, *banned],
         )
         return [(ids, mean * len(ids)) for ids, mean in zip(result.sequences_ids, result.scores, strict=True)]
 
@@ -65,7 +72,7 @@ class TorchEngine:
 
         return self._model.get_encoder()(torch.from_numpy(features).to(self._model.device, self._model.dtype))[0]
 
-    def decode(self, encoded: Any, prompt: list[int], most: int) -> list[Beam]:
+    def decode(self, encoded: Any, prompt: list[int], most: int, banned: Sequence[int]) -> list[Beam]:
         import torch
         from transformers import GenerationMixin
         from transformers.modeling_outputs import BaseModelOutput
@@ -78,6 +85,7 @@ class TorchEngine:
             num_beams=BEAMS,
             num_return_sequences=BEAMS,
             max_length=len(prompt) + most,
+            suppress_tokens=[*(self._model.generation_config.suppress_tokens or ()), *banned],
             return_dict_in_generate=True,
             output_scores=True,
         )

@@ -29,15 +29,19 @@ class UnheardError(ModelError):
 
 @dataclass(frozen=True)
 class Hint:
-    """What to expect: `words`, likeliest first, of which as many are used as fit, and `talk` in the speaker's style."""
+    """What to expect: `words`, likeliest first, of which as many are used as fit, and `talk` in the speaker's style.
+
+    `in_kana` allows only kana, digits and capitals, so that a transcript gives sounds and guesses at no words.
+    """
 
     words: Sequence[str] = ()
     talk: str = ""
+    in_kana: bool = False
 
 
 @dataclass(frozen=True)
 class Guess:
-    """One transcript, with its log probability in all and per token."""
+    """One transcript, with its log probability in all and per token, of which its end is one."""
 
     text: str
     log_probability: float = 0.0

@@ -2,7 +2,8 @@
 
 import json
 import os
-from functools import partial
+import re
+from functools import cached_property, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
@@ -22,6 +23,8 @@ _SHORT_WINDOW, _WINDOW = 20 * RATE, 30 * RATE
 _TASK = ("<|startoftranscript|>", "<|ja|>", "<|transcribe|>", "<|notimestamps|>")
 _HALF_CONTEXT = 220  # The decoder's 448 positions hold a hint, the task and a transcript.
 _TOKENS_PER_SECOND = 12  # Faster than anyone speaks. Only a transcript that repeats itself gets there.
+# A token may be a part of a character. Byte-level BPE writes the first byte of a kanji as one of ä to ÿ.
+_KANA_OR_PART, _KANJI_BYTE = re.compile("[ぁ-ヶー0-9A-Z\ufffd]+"), re.compile("[ä-ÿ]")
 
 
 class Whisper:
@@ -56,11 +59,21 @@ class Whisper:
         return self._engine.encode(np.ascontiguousarray(features[None]))
 
     def _transcribe(self, encoded: Any, most: int, hint: Hint) -> list[Guess]:
-        beams = self._engine.decode(encoded, self._prompt(hint), most)
+        beams = self._engine.decode(encoded, self._prompt(hint), most, self._not_kana if hint.in_kana else ())
         return [
-            Guess(self._tokenizer.decode(ids).strip(), log_probability, log_probability / len(ids))
+            Guess(self._tokenizer.decode(ids).strip(), log_probability, log_probability / (len(ids) + 1))
             for ids, log_probability in beams
             if 0 < len(ids) < most
+        ]
+
+    @cached_property
+    def _not_kana(self) -> list[int]:
+        vocabulary, end = self._tokenizer.get_vocab(), self._tokenizer.token_to_id("<|endoftext|>")
+        return [
+            number
+            for token, number in vocabulary.items()
+            if number != end
+            and (_KANJI_BYTE.search(token) or not _KANA_OR_PART.fullmatch(self._tokenizer.decode([number])))
         ]
 
     def _prompt(self, hint: Hint) -> list[int]:

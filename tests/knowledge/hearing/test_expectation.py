@@ -37,6 +37,13 @@ def test_the_channels_talk_raises_its_teams_names(team, first):
     assert people([story("栗原", "ソフトバンク"), story("森下", "阪神")], talk)[0] == first
 
 
+def test_a_school_is_expected_by_its_short_name_as_one_that_plays():
+    article = Article("a", "県大会の決勝", "新潟県の日本文理高校が3―2で勝ち、甲子園出場を決めた。", NOW)
+    clippings = Clippings()
+    clippings.add(Reader(PACK).read(article, feed="f", announce=False))
+    assert "日本文理" in expect(clippings.newest(frozenset("f"), NOW), Interests([], (), NOW), NOW).names
+
+
 def test_later_stories_and_other_feeds_give_no_names():
     assert people([story("栗原", "ソフトバンク", -1), story("森下", "阪神", feed="g")]) == []
 

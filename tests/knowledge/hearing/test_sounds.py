@@ -9,7 +9,15 @@ def sound(text):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("阪神", "半身"), ("佐藤", "サトー"), ("西武", "セーブ"), ("猫は", "ネコワ"), ("CS", "シーエス")]
+    ("one", "other"),
+    [
+        ("阪神", "半身"),
+        ("佐藤", "サトー"),
+        ("西武", "セーブ"),
+        ("猫は", "ネコワ"),
+        ("CS", "シーエス"),
+        ("2025", "ニセンニジュウゴ"),
+    ],
 )
 def test_homophones_are_spelled_alike(one, other):
     assert sound(one) == sound(other) != ""

@@ -51,6 +51,13 @@ def test_both_runtimes_give_the_same_guesses(folder, tmp_path):
         assert guesses[0].log_probability - guesses[1].log_probability == pytest.approx(4, abs=0.1)
 
 
+def test_both_runtimes_keep_to_kana_when_asked(folder, tmp_path):
+    for whisper in (Whisper.load(str(folder), tmp_path), Whisper(TorchEngine(folder, "cpu"))):
+        guesses = whisper.listen(QUESTION, 30)(Hint(in_kana=True))
+        assert guesses
+        assert not any("a" in guess.text for guess in guesses)
+
+
 def test_damaged_weights_are_one_line_and_leave_no_copy(folder, tmp_path):
     damaged = shutil.copytree(folder, tmp_path / "damaged")
     (damaged / "model.safetensors").write_bytes(b"cut short")

@@ -14,7 +14,7 @@ TASK = "<|startoftranscript|><|ja|><|transcribe|><|notimestamps|>"
 
 
 class ScriptedEngine:
-    """Spells in bytes, and answers with `texts`."""
+    """Spells in bytes, and answers with those of `texts` that have no banned token."""
 
     takes_short_windows = True
 
@@ -31,10 +31,11 @@ class ScriptedEngine:
     def encode(self, features):
         return features
 
-    def decode(self, encoded, prompt, most):
+    def decode(self, encoded, prompt, most, banned):
         assert len(prompt) + most <= 448
         self.prompts.append(self.tokenizer.decode(prompt, skip_special_tokens=False))
-        return [(self.tokenizer.encode(text).ids[:most], -3.0) for text in self.texts]
+        spelled = [self.tokenizer.encode(text).ids for text in self.texts]
+        return [(ids[:most], -3.0) for ids in spelled if {*ids}.isdisjoint(banned)]
 
 
 def prompt_for(folder, hint):
@@ -59,7 +60,12 @@ def test_a_hint_gives_no_command(tmp_path):
 
 def test_empty_and_endless_guesses_are_dropped(tmp_path):
     speech = Whisper(ScriptedEngine(tmp_path, "", "あ" * 100, "虎")).listen(QUESTION, 30)
-    assert speech(Hint()) == [Guess("虎", -3.0, -1.0)]
+    assert speech(Hint()) == [Guess("虎", -3.0, -0.75)]
+
+
+def test_a_transcript_in_kana_has_no_kanji_or_marks(tmp_path):
+    speech = Whisper(ScriptedEngine(tmp_path, "虎", "とら?", "tora", "きゅうかい", "MVPは3ラン")).listen(QUESTION, 30)
+    assert [guess.text for guess in speech(Hint(in_kana=True))] == ["きゅうかい", "MVPは3ラン"]
 
 
 def make_checkpoint(folder, multilingual=True):
