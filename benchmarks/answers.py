@@ -11,15 +11,12 @@ import msgspec
 
 from benchmarks.answers_cases import Case, Verdict, read_cases
 from benchmarks.answers_peer import SentenceSearch
-from knowledge.domain.pack import load_pack
+from benchmarks.answers_sets import ROUNDS, by_news, case_files, index_of
 from knowledge.feeds.sources import read_file
-from knowledge.index import NewsIndex
 from knowledge.sample import SAMPLE_NEWS, SAMPLE_TIME
-from workers.dialogue.desk import load_files
 from workers.dialogue.policy import Dialogue
 from workers.dialogue.records import Reply
 
-_ROUNDS = Path(__file__).parent / "data" / "answers"
 _STAGES = ("exact", "game", "partial", "words")
 _THRESHOLDS = [step / 4 for step in range(41)]
 
@@ -33,42 +30,36 @@ class Trial(NamedTuple):
 
 
 def main(data: Path = Path("../shared"), show: bool = False) -> None:
-    """Score every set of questions. `show` prints each reply that is not right."""
-    everything: list[Trial] = []
-    print(f"{'questions':22}{'n':>5}{'right':>8}{'misleading':>12}{'BM25 right':>12}{'misleading':>12}")
-    for news, files in _sets(data):
-        for name, trials in _run(news, files):
+    """Score every set of questions but those trained on. `show` prints each reply that is not right."""
+    groups = {
+        "development": [*case_files(data / "qa"), *case_files(ROUNDS)],
+        "validation": case_files(ROUNDS / "validation"),
+        "test": case_files(ROUNDS / "test"),
+    }
+    for group, files in groups.items():
+        print(f"\n{group:22}{'n':>5}{'right':>8}{'misleading':>12}{'BM25 right':>12}{'misleading':>12}")
+        everything = []
+        for name, trials in (pair for news, paths in by_news(files, data) for pair in _run(news, paths)):
             ours, peers = _shares([trial.verdict for trial in trials]), _shares(_peer_verdicts(trials))
             print(f"{name:22}{len(trials):5}{ours[0]:8.1%}{ours[1]:12.1%}{peers[0]:12.1%}{peers[1]:12.1%}")
             everything += trials
-    _print_tags(everything)
-    _print_stages(everything)
+        _print_tags(everything)
+        _print_stages(everything)
+        for trial in (trial for trial in everything if show and trial.verdict != "right"):
+            print(trial.verdict, " → ".join(trial.case.turns), trial.reply.text, sep="\t")
     _print_fans(data)
-    for trial in (trial for trial in everything if show and trial.verdict != "right"):
-        print(trial.verdict, " → ".join(trial.case.turns), trial.reply.text, sep="\t")
 
 
-def _sets(data: Path) -> Iterator[tuple[list[Path], list[Path]]]:
-    """Files of news, each with the files of questions about them."""
-    features = data / "data/news/livedoor_baseball.jsonl.gz"
-    news = {
-        "season": [data / "qa/season.jsonl"],
-        "archive": [data / "data/news/wikinews_baseball.jsonl"],
-        "features": [features],
-        **{name: [_ROUNDS / f"{name}.news.jsonl", features] for name in ("desk", "night")},
-        **{name: [_ROUNDS / f"{name}.news.jsonl"] for name in ("april", "may", "june", "august")},
-    }
-    for name, files in news.items():
-        yield files, [*data.glob(f"qa/{name}.cases.jsonl"), *sorted(_ROUNDS.glob(f"{name}.*.cases.jsonl"))]
-
-
-def _run(news: Sequence[Path], files: Sequence[Path]) -> Iterator[tuple[str, list[Trial]]]:
-    index = NewsIndex(load_pack("npb"))
-    load_files(index, news)
+def _run(news: list[Path], files: Sequence[Path]) -> Iterator[tuple[str, list[Trial]]]:
+    index = index_of(news)
     articles = [article for path in news for article in read_file(path, datetime.now(UTC)).articles]
     dialogue, peer = Dialogue(index.pack, index), SentenceSearch(articles)
     for path in files:
-        yield path.name.removesuffix(".cases.jsonl"), [_trial(case, dialogue, peer) for case in read_cases(path)]
+        trials = [_trial(case, dialogue, peer) for case in read_cases(path)]
+        name = path.name.partition(".cases")[0]
+        for suffix, is_long in (("", False), (", long", True)):
+            if own := [trial for trial in trials if (trial.case.tag == "long") == is_long]:
+                yield name + suffix, own
 
 
 def _trial(case: Case, dialogue: Dialogue, peer: SentenceSearch) -> Trial:
@@ -113,8 +104,7 @@ def _print_stages(trials: Sequence[Trial]) -> None:
 
 def _print_fans(data: Path) -> None:
     """Real posts from a fans' board, few of them questions about the news. Each must get a reply."""
-    index = NewsIndex(load_pack("npb"))
-    load_files(index, [SAMPLE_NEWS])
+    index = index_of([SAMPLE_NEWS])
     dialogue = Dialogue(index.pack, index)
     with gzip.open(data / "data/dialogue/fans.jsonl.gz") as lines:
         threads = [msgspec.json.decode(line)["turns"] for line in lines]

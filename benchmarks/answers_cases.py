@@ -1,5 +1,6 @@
 """Questions with their right answers, and the rule that judges a reply."""
 
+import gzip
 import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
@@ -27,17 +28,20 @@ class Case(msgspec.Struct, frozen=True):
     must_not: tuple[str, ...] | None = None
 
     def play(self, dialogue: Dialogue) -> Reply:
-        history: list[Exchange] = []
-        for number, text in enumerate(self.turns):
-            utterance = Utterance(str(number), "fan", text, self.at)
+        return self.history(dialogue, self.turns)[-1].reply
+
+    def history(self, dialogue: Dialogue, turns: Sequence[str], before: Sequence[Exchange] = ()) -> list[Exchange]:
+        history = list(before)
+        for text in turns:
+            utterance = Utterance(str(len(history)), "fan", text, self.at)
             history.append(Exchange(utterance, dialogue.respond(utterance, history)))
-        return history[-1].reply
+        return history
 
     def judge(self, reply: Reply) -> Verdict:
         """A reply is misleading when it is given as an answer and is not the answer."""
         return self.judge_text(reply.kind, reply.text, [source.id for source in reply.sources])
 
-    def judge_text(self, kind: str, text: str, cited: Sequence[str]) -> Verdict:
+    def judge_text(self, kind: str, text: str, cited: Sequence[str], *, any_length: bool = False) -> Verdict:
         if kind != "answer":
             wanted = {"no_answer": ("related", "none"), "chat": ("chat",)}.get(self.expect, ())
             return "right" if kind in wanted else "missed"
@@ -46,11 +50,12 @@ class Case(msgspec.Struct, frozen=True):
         is_clean = not any(_folded(word) in text for word in self.must_not or ())
         if self.expect != "answer" or not (has_all and is_clean and set(cited) & set(self.articles)):
             return "misleading"
-        return "right" if len(text) <= _MAX_CHARS and len(set(cited)) <= _MAX_SOURCES else "missed"
+        return "right" if any_length or (len(text) <= _MAX_CHARS and len(set(cited)) <= _MAX_SOURCES) else "missed"
 
 
 def read_cases(path: Path) -> list[Case]:
-    return msgspec.json.Decoder(Case).decode_lines(path.read_bytes())
+    data = path.read_bytes()
+    return msgspec.json.Decoder(Case).decode_lines(gzip.decompress(data) if path.suffix == ".gz" else data)
 
 
 def _folded(text: str) -> str:

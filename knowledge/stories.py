@@ -43,16 +43,27 @@ def game_term(team: str, which: date | str = "") -> str:
 
 
 def day_term(day: date) -> str:
-    return f"&{day}"
+    return f"&@{day}"
+
+
+def year_term(year: int | str) -> str:
+    return f"&@{year}"
+
+
+def sound_term(katakana: str) -> str:
+    """The term of the stories that name somebody whose surname or given name begins like this."""
+    return f"&@{katakana[:2]}"
 
 
 def search_terms(account: Account, published: datetime) -> list[str]:
     """The terms by which the index finds a story. Patterns and fillers only rank the facts of stories found."""
     terms = [term for term in account.terms if term[0] not in "?~" and "|" not in term]
     terms += [day_term(day) for day in (calendar_day(published), *(fact.day for fact in account.facts)) if day]
+    terms.append(year_term(account.day.year))
     for game in account.games:
         terms += [game_term(team, which) for team in game.teams for which in ("", game.day, game.outcome(team))]
     terms += [f"&{alias}" for person in account.people for alias in sorted(person.aliases)]
+    terms += [sound_term(sound) for person in account.people for sound in person.sounds if sound]
     return [term for term in dict.fromkeys(terms + [f"@{team}" for team in account.teams]) if " " not in term]
 
 

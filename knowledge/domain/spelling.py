@@ -11,6 +11,7 @@ _COMMON_KANJI = str.maketrans(
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _HIRAGANA = {katakana: code for code, katakana in _KATAKANA.items()}
 _SAME_SOUND = str.maketrans("ヂヅヲヴ", "ジズオブ", "ー・ ")
+_SAME_LETTER = str.maketrans("ァィゥェォヴヂヅ", "アイウエオブジズ", "・,")
 _LONG_VOWEL = re.compile(
     "(?<=[オコゴソゾトドノホボポモヨョロ])[ウオ]+|(?<=[ウクグスズツヌフブプムユュル])ウ+|(?<=[エケゲセゼテデネヘベペメレ])イ+"
 )
@@ -24,6 +25,11 @@ def plain_kanji(name: str) -> str:
 def katakana(text: str) -> str:
     """サトウ for さとう."""
     return text.translate(_KATAKANA)
+
+
+def folded(text: str) -> str:
+    """Letters as they are compared in running text: イ・スンヨプ is いすんよぷ, and 2,000 is 2000."""
+    return katakana(plain_kanji(text)).lower().translate(_SAME_LETTER)
 
 
 def sound(kana: str) -> str:

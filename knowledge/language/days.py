@@ -11,10 +11,10 @@ from knowledge.language.vocabulary import Vocabulary
 DAY_TURNS_AT = timedelta(hours=5)  # Until then, 今日 is still the evening that has just ended.
 _WEEKDAYS = "月火水木金土日"
 _DATE = re.compile(
-    r"(?<![\d/第\-―−–—‐])(?:(?P<year>(?:19|20)\d\d)[年/])?"
+    r"(?<![\d/第\-―−–—‐])(?<!こ[のこ])(?:(?P<year>(?:19|20)\d\d)[年/])?"
     r"(?:(?:(?P<month>\d\d?)月)?(?P<day>\d\d?)日|(?P<m>\d\d?)/(?P<d>\d\d?)(?![\d/]))"
 )
-_DAYS_AGO = re.compile(r"(\d{1,3})日前")
+_DAYS_AGO = re.compile(r"(?<![\dの])(\d{1,3})日前")  # Not 登板の2日前.
 _WEEKDAY = re.compile(f"(先週|今週|来週)?の?([{_WEEKDAYS}])曜日?")
 _ANY_DAY = re.compile("[\\d前明後]日|前夜|あす|あした")
 _DAY_BEFORE = re.compile("前日|前夜")
@@ -46,6 +46,7 @@ def days_in_report(text: str, today: date, vocabulary: Vocabulary, *, is_planned
         if "/" not in text[day.start : day.end]
     ]
     named += [NamedDay(*found.span(), today - timedelta(1)) for found in _DAY_BEFORE.finditer(text)]
+    named += _days_ago(text, today)
     named += [day for day in _relative_days(text, today, today, vocabulary) if day.day > today]
     stated = (day for day in named if not text.startswith(vocabulary.cues["not_the_day"], day.end))
     return sorted(day for day in stated if day.day > today or not text.startswith(("から", "まで"), day.end))
@@ -53,16 +54,19 @@ def days_in_report(text: str, today: date, vocabulary: Vocabulary, *, is_planned
 
 def day_in_question(text: str, at: datetime, vocabulary: Vocabulary) -> NamedDay | None:
     today, calendar = fans_day(at), calendar_day(at)
-    ago = (NamedDay(*found.span(), calendar - timedelta(int(found[1]))) for found in _DAYS_AGO.finditer(text))
     weekdays = (NamedDay(*found.span(), _weekday(found, today)) for found in _WEEKDAY.finditer(text))
     named = [
-        *ago,
+        *_days_ago(text, calendar),
         *_dates(text, calendar, _IN_A_QUESTION),
         *_relative_days(text, today, calendar, vocabulary),
         *weekdays,
     ]
     named = [day for day in named if not text.startswith(("間", "目", "連続", "ぶり", "続け"), day.end)]
     return min(named, key=lambda day: (day.start, -day.end), default=None)
+
+
+def _days_ago(text: str, today: date) -> list[NamedDay]:
+    return [NamedDay(*found.span(), today - timedelta(int(found[1]))) for found in _DAYS_AGO.finditer(text)]
 
 
 def _relative_days(text: str, today: date, calendar: date, vocabulary: Vocabulary) -> Iterator[NamedDay]:

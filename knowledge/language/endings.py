@@ -8,6 +8,7 @@ _I_ROW = dict(zip("うくぐすつぬぶむる", "いきぎしちにびみり", 
 _BEFORE_ICHIDAN_RU = "いきぎじちにびみりえけげせぜてでねべめれ見出得寝着居経"
 _IRREGULAR = {"する": "し", "来る": "来", "くる": "き", "ずる": "じ"}
 _JOINING = ("も", "など", "ものの", "もの", "の", "他", "ほか")  # These join clauses only after a predicate.
+_BEFORE_A_VERB = ("に", "が", "で", "と", "て", "、", "へ", "から")
 _INFLECTED = ("動詞", "助動詞", "形容詞")
 
 
@@ -38,14 +39,17 @@ def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_p
             return last.end, completions[suffix]
     if last.pos not in ("名詞", "接尾辞", "形状詞") and last.surface not in ("だけ", "のみ", "ずつ"):
         return None
-    if len(words) > 1 and words[-2].surface == "を":
-        return last.end, "しました" if is_past else "します"
-    takes_suru = (
-        last.detail == "サ変可能"
-        and len(words) > 1
-        and words[-2].surface in ("を", "に", "が", "で", "と", "、", "へ", "から")
-    )
-    return last.end, ("しました" if is_past else "します") if takes_suru else ("でした" if is_past else "です")
+    present, past = ("します", "しました") if _takes_suru(words) else ("です", "でした")
+    return last.end, past if is_past else present
+
+
+def _takes_suru(words: Sequence[Word]) -> bool:
+    """Whether the closing noun is a verb without its する: 指名を受けて入団, 開幕戦で初対決, but not 7回無失点."""
+    before = [word for word in words[:-1] if word.surface not in ("初", "再", "来日", "プロ", "今季")]
+    if not before or before[-1].surface == "を":
+        return bool(before)
+    is_joined = before[-1].surface in _BEFORE_A_VERB or before[-1].pos == "副詞" or before[-1].form.startswith("連用")
+    return words[-1].detail == "サ変可能" and is_joined
 
 
 def _is_act(word: Word) -> bool:

@@ -20,6 +20,7 @@ _VALUE = re.compile(f"({NUMBER})(?=(.?))")
 _NEGATION = re.compile(
     r"(?:て|で|し|され|でき|られ)?い?(?:な[かいくし]|ず|ません|ん(?!だ))|ならず|[をは]逃[しす]|に失敗"
 )
+_KATAKANA = re.compile("[ァ-ヶー・]+")
 _KANJI_COUNTERS = "回点人度番試戦本連位勝敗号打者球死"  # Before any other character, a kanji numeral is part of a word.
 _TELLING_NUMBER = 13  # A number this large tells a fact apart whatever its unit: 2000本 is 2000安打.
 _REMEMBERED = 50_000
@@ -167,9 +168,10 @@ class Marker:
 
 
 def _sounds(name: str) -> tuple[str, ...]:
-    """A name read aloud and clipped: ノムケン for 野村謙二郎. UniDic's lemma of a name is its reading."""
+    """The readings of a surname and a given name, if the first is known. UniDic's lemma of a name is its reading."""
+    if _KATAKANA.fullmatch(name):
+        given, _, family = name.rpartition("・")
+        return family, given.replace("・", "")
     parts = [token.lemma for token in tokenise(name)]
-    if not parts or not re.fullmatch("[ァ-ヶ]{3,}", parts[0]) or parts[0] in name:
-        return ()
-    is_whole = len(parts) == 2 and re.fullmatch("[ァ-ヶ]+", parts[1])
-    return (parts[0], parts[0] + parts[1][:2], "".join(parts), parts[0][:2] + parts[1][:2]) if is_whole else (parts[0],)
+    family, given = [part if _KATAKANA.fullmatch(part) else "" for part in (*parts, "", "")[:2]]
+    return (family, given) if family else ()

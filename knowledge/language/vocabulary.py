@@ -150,11 +150,17 @@ class Vocabulary:
         return tuple(found)
 
 
-def _read(path: Path) -> _Tables:
+def read_words(path: Path) -> str:
+    """A file of words, in the letters in which they are looked for."""
     try:
-        return msgspec.toml.decode(normalise(path.read_text("utf-8-sig")), type=_Tables)
+        return normalise(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise GaiyaError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+
+
+def _read(path: Path) -> _Tables:
+    try:
+        return msgspec.toml.decode(read_words(path), type=_Tables)
     except msgspec.DecodeError as error:
         raise GaiyaError(f"{path}: {error}.") from None
 

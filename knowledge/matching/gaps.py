@@ -27,7 +27,7 @@ class Gap:
         self._question, self._account = question, account
         self._about_play = is_about_play(question, vocabulary)
         self._is_of_team = _wants_team_total(question, vocabulary)
-        self.kind = _kind(question)
+        self.kind = kind_of_gap(question)
         self.facts = account.facts_with(self._terms())
         if "most" in question.cues:
             self.facts = _with_largest_number(account, [i for i in self.facts if account.facts[i].day])
@@ -83,7 +83,7 @@ class Gap:
         return names if is_choice else [name for name in names if not any(word in name.lower() for word in asked)]
 
 
-def _kind(question: Question) -> str:
+def kind_of_gap(question: Question) -> str:
     """The gap, or more narrowly `quote` for 何て言った and `rival` for どこに勝った."""
     if question.gap in ("what", "") and "=quote" in question.concepts:
         return "quote"

@@ -29,6 +29,12 @@ def is_repeat(match: Match, told: Collection[str], *, by_deeds: bool = True) -> 
     return is_retold or _passage_mark(match.entry, account.facts[match.fact]) in told
 
 
+def told_clauses(entry: Entry, told: Collection[str]) -> list[int]:
+    return [
+        index for index, fact in enumerate(entry.account.facts if told else ()) if _passage_mark(entry, fact) in told
+    ]
+
+
 def passages(entries: Sequence[Entry], team: str = "") -> list[Match]:
     """The passages of these stories, the most worth telling first. A team's own come before its opponent's."""
     found = [match for entry in entries for match in _passages(entry, team)]

@@ -28,13 +28,13 @@ def _likeness(question: Question, account: Account, index: int) -> float:
     return (
         sum(0.08 / (1 + rank) for rank in matched_patterns(question, account, index))
         + 0.08 * sum(account.has(index, term) for term in literal) / max(1, len(literal))
-        + 0.06 * shared_letters(question, account.facts[index].text)
+        + 0.06 * _shared_letters(question, account.facts[index].text)
         + 0.05 * any(account.has(index, term) for term in question.counts[:1])
         + 0.06 * any(account.has(index, term) for term in subjects)
     )
 
 
-def shared_letters(question: Question, text: str) -> float:
+def _shared_letters(question: Question, text: str) -> float:
     """The share of the question's pairs of letters that a text has. It rewards whole compounds."""
     pairs = _pairs(question.text)
     return sum(pair in text for pair in pairs) / max(1, len(pairs))

@@ -71,17 +71,24 @@ class Roles:
         return not part.did.isdisjoint(terms) or (may_undergo and not part.underwent.isdisjoint(terms))
 
     def can_be_who(self, part: Part, fact: Fact) -> bool:
-        """Whether this person could fill the gap: in the right class, on the right side, and the right way round."""
-        question, person = self._question, self._account.people[part.person]
-        if person in self._named or (self._classes and person.role and person.role not in self._classes):
+        """Whether this person could fill the gap: eligible, and the right way round."""
+        question = self._question
+        if not self.is_eligible(part, fact):
             return False
         if not self._about_play:
-            return not (question.side and self._classes) or person.team in ("", question.side)
-        if not self._is_on_the_side(person, fact):
-            return False
+            return True
         if question.gap_stance == "underwent":
             return bool(part.underwent) or not (question.names or part.did.isdisjoint(question.concepts))
         return bool(part.did)
+
+    def is_eligible(self, part: Part, fact: Fact) -> bool:
+        """Whether this person is in the class and on the side that the 誰 must be."""
+        question, person = self._question, self._account.people[part.person]
+        if person in self._named or (self._classes and person.role and person.role not in self._classes):
+            return False
+        if self._about_play:
+            return self._is_on_the_side(person, fact)
+        return not (question.side and self._classes) or person.team in ("", question.side)
 
     def _is_on_the_side(self, person: Person, fact: Fact) -> bool:
         question = self._question

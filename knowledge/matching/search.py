@@ -7,7 +7,6 @@ from datetime import date, datetime, timedelta
 
 from knowledge.index import EVERY_STORY, Entry, Scope
 from knowledge.language.vocabulary import Vocabulary
-from knowledge.matching.descriptions import Description
 from knowledge.matching.match import Match
 from knowledge.matching.scoring import Scorer
 from knowledge.questions.records import Need, Question
@@ -19,8 +18,7 @@ _FOUND, _STORIES, _REPORTS = 30, 8, 3  # Stories found, those whose facts are sc
 _ANCHOR_WEIGHT = 3.0
 _WHOLE = 0.97
 _KIND_WEIGHTS = {"concept": 1.0, "name": 1.2, "number": 1.0, "noun": 1.0, "verb": 0.5, "soft": 0.3}
-_ENOUGH, _ENOUGH_WHEN_LONG = 0.55, 0.65  # Coverage that makes a fact an answer.
-_ENOUGH_IN_DOUBT = 0.8
+_ENOUGH = 0.55  # Coverage that makes a fact an answer.
 _ENOUGH_WHEN_OLDER = 0.85  # A later story is about the same things, so this one had better leave no doubt.
 
 
@@ -30,17 +28,18 @@ class Search:
 
     def answers(self, question: Question, within: Sequence[Entry] = ()) -> list[Match]:
         """The facts that answer, best first: from these stories, or else from all."""
-        matches, latest = self._scored(question, within)
-        return [match for match in matches if _is_answer(question, match, latest)]
+        return [match for match in self.candidates(question, within) if match.is_answer]
 
-    def candidates(self, question: Question) -> list[Match]:
-        return self._scored(question, ())[0]
+    def candidates(self, question: Question, within: Sequence[Entry] = ()) -> list[Match]:
+        """Every fact that bears on the question. A long one describes its answer in words that no rule foresees."""
+        matches, latest = ([], date.min) if question.is_long else self._scored(question, within)
+        for match in matches:
+            match.is_answer = _is_answer(question, match, latest)
+        return matches
 
     def _scored(self, question: Question, within: Sequence[Entry]) -> tuple[list[Match], date]:
-        """Every fact that bears on the question, and the day of the latest story that is about all of it."""
+        """The facts, best first, and the day of the latest story that is about all of it."""
         weights = {need: self._weight(need) for need in question.needs}
-        if question.is_long:
-            return self._described(question, weights, within), date.min
         found: list[Match] = []
         latest = settled = date.min
         for entry in within or self._stories(question, weights):
@@ -55,12 +54,6 @@ class Search:
         for match in found:
             match.score -= _staleness(question, latest, match)
         return sorted(found, key=lambda match: -match.score), latest
-
-    def _described(self, question: Question, weights: dict[Need, float], within: Sequence[Entry]) -> list[Match]:
-        entries = within or self._stories(question, weights)
-        found = (match for e in entries for match in Description(question, weights, e, self.vocabulary).matches())
-        today = self.scope.at.date()
-        return sorted(found, key=lambda match: 0.02 * math.log2(2 + abs((today - match.entry.day).days)) - match.score)
 
     def _weight(self, need: Need) -> float:
         rarity = self.scope.rarity(need.terms[0])
@@ -82,7 +75,7 @@ class Search:
         terms = {need.terms[0]: weight for need, weight in weights.items()} | dict.fromkeys(anchors, _ANCHOR_WEIGHT)
         terms |= {term: 0.5 for term in question.counts if term[0] != "?"}
         rarest = sorted((term for term in terms if self.scope.count(term)), key=self.scope.count)
-        leads = [*anchors[:1], *rarest[: 3 if question.is_long or not anchors else 1]] if terms else [EVERY_STORY]
+        leads = [*anchors[:1], *rarest[: 1 if anchors else 3]] if terms else [EVERY_STORY]
         return self.scope.search(
             list(dict.fromkeys(leads)), terms, _FOUND, day=question.day, since=self._horizon(question)
         )
@@ -96,10 +89,10 @@ class Search:
         if is_routine and not question.names and question.gap != "when":
             return next((entry.published - _THESE_DAYS for entry in self.scope.newest(EVERY_STORY, 1)), None)
         is_of_season = "this_season" in question.cues or (is_routine and not question.gap and not question.day)
-        return self.scope.at - _SEASON if is_of_season and not question.is_long else None
+        return self.scope.at - _SEASON if is_of_season else None
 
     def _fits(self, entry: Entry, question: Question) -> bool:
-        if question.is_long or not question.teams:
+        if not question.teams:
             return True
         has_teams = all(team in entry.teams or f"@{team}" in entry.account.terms for team in question.teams)
         return has_teams and _is_in_setting(entry, question, self.vocabulary)
@@ -124,20 +117,9 @@ def _staleness(question: Question, latest: date, match: Match) -> float:
 
 
 def _is_answer(question: Question, match: Match, latest: date) -> bool:
-    if question.is_long:
-        return _is_described(question, match)
     is_superseded = question.day is None and match.entry.day < latest
     enough = _ENOUGH_WHEN_OLDER if is_superseded else _ENOUGH
     return match.coverage >= enough and not _lacks_the_point(question, match)
-
-
-def _is_described(question: Question, match: Match) -> bool:
-    """The story may lack some of the asker's words, above all the last noun, which is only the kind of answer."""
-    missing = [need for need in match.missing if need.kind not in ("soft", "verb")]
-    last = next(reversed(question.firm_needs), None)
-    is_of_others = any(need.kind in ("name", "number") or (need == last and need.kind == "concept") for need in missing)
-    is_doubtful = is_of_others or sum(need != last for need in missing) > 1 or (last in missing and len(missing) > 1)
-    return match.coverage >= (_ENOUGH_IN_DOUBT if is_doubtful else _ENOUGH_WHEN_LONG)
 
 
 def _lacks_the_point(question: Question, match: Match) -> bool:

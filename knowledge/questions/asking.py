@@ -8,6 +8,7 @@ from knowledge.language.numbers import SCORE
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.questions.needs import asks_number
 from knowledge.questions.records import Need
+from models.tokens import tokenise
 
 _GAPS = ("why", "who", "where", "when", "amount", "which", "manner", "what", "how")  # The first that is present wins.
 _IS_IT_TRUE = "って(?:まじ|マジ|ほんと|ホント|本当|ほんま|ガチ)"
@@ -19,7 +20,7 @@ _PAST = re.compile(r"[ただ](?:ん|の|っけ|か|[?。]|$)")
 _ASKED_OF = re.compile(r".*[たるの](.{1,14}?)(?:の名前)?は[?。]*", re.S)
 _RUMOUR = re.compile(f"{_IS_IT_TRUE}|らしい")
 _WHOEVER = re.compile(r"[ただ](?:の|ん)(?:は|って)[?。]*$")  # 打ったのは？
-_UNIT = re.compile(r"何([^\W\dぁ-ん])")
+_UNIT = re.compile(r"何([^\W\dぁ-ん]|%)")
 
 
 def manner_of(text: str) -> set[str]:
@@ -28,7 +29,7 @@ def manner_of(text: str) -> set[str]:
     is_bare = body.endswith(("は", "って", "も")) or not "ぁ" <= body[-1:] <= "ん"
     found = {"asks": _QUESTION_END.search(text), "plain": _PLAIN_PAST.search(text), "past": _PAST.search(text)}
     found["rumour"] = _RUMOUR.search(text)
-    return {cue for cue, is_so in (found | {"bare": is_bare}).items() if is_so}
+    return {cue for cue, is_so in (found | {"bare": is_bare and not found["rumour"]}).items() if is_so}
 
 
 def gap_of(
@@ -42,7 +43,7 @@ def gap_of(
         return "amount", (*people, *counts)
     if "=score" in concepts and cues.isdisjoint(("who", "why", "when")) and not SCORE.search(text):
         return "amount", ("=score",)
-    units = tuple(f"?unit:{unit}" for unit in _UNIT.findall(text))
+    units = tuple(f"?unit:{found[1]}" for found in _UNIT.finditer(text) if not _is_verb(text[found.start(1) :]))
     wants_any_amount = any("?amount" in mark.terms and text[mark.start] not in "0123456789一二三" for mark in marks)
     is_amount = wants_any_amount or (bool(units) and cues.isdisjoint(("when", "which", "who")))
     stated = next((gap for gap in _GAPS if (is_amount if gap == "amount" else gap in cues)), "")
@@ -57,6 +58,11 @@ def gap_of(
     if "いくつ" in text and not needs:
         return gap, ("#age",)
     return gap, (*(f"#{term[1:]}" for term in [*countable] or usual), *units)
+
+
+def _is_verb(text: str) -> bool:
+    """何見てる and 何変えた count nothing."""
+    return tokenise(text[:6])[0].pos == "動詞"
 
 
 def _by_last_noun(text: str, cues: set[str], needs: Sequence[Need], vocabulary: Vocabulary) -> str:

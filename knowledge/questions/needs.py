@@ -11,6 +11,7 @@ from models.parsing.records import Sentence, Word
 
 _Placed = tuple[int, Need]
 _KANJI_STEM = re.compile("[一-龥]*")
+_KANJI_WORD = re.compile("(?![何誰])[一-龥]")
 _HIRAGANA = re.compile("[ぁ-んー]+")
 _KIND_OF_ANSWER = (
     "どの",
@@ -32,15 +33,25 @@ def needs_of(sentence: Sentence, marks: Sequence[Mark], skipped: set[int], marke
     """The needs in the question's order. `skipped` are the positions of its day and of any opening remark."""
     spans = ((word, marker.word_terms(word)) for word in sentence.words if word.start not in skipped)
     words = [Mark(word.start, word.end, terms) for word, terms in spans if terms]
+    starts = {word.start for word in sentence.words}  # The 一 of 統一球 begins no word.
     values = [
-        mark for mark in marker.values(sentence.text) if mark.start not in skipped and not _is_in_word(mark, marks)
+        mark for mark in marker.values(sentence.text) if mark.start in starts or sentence.text[mark.start].isdigit()
     ]
+    values = [mark for mark in values if mark.start not in skipped and not _is_in_word(mark, marks)]
     placed = [
         *_concept_needs(sentence.text, marks, words, marker.vocabulary),
         *_word_needs(sentence, marks, words),
         *((mark.start, Need("number", mark.terms)) for mark in values),
     ]
     return list({need.terms: need for _, need in sorted(placed, key=itemgetter(0))}.values())
+
+
+def cue_words(sentence: Sentence, marks: Sequence[Mark], marker: Marker) -> list[Need]:
+    """The words of cues that a story may have too: 球場 in どこの球場, 成績, 趣味, 今後. No rule asks for them."""
+    cues = [mark for mark in marks if all(term[0] == "?" and term != "?minor" for term in mark.terms)]
+    spans = {position for mark in cues for position in range(mark.start, mark.end)}
+    words = (word for word in sentence.words if word.start in spans and _KANJI_WORD.match(word.surface))
+    return [Need("soft", terms[:1], (_stem(word),)) for word in words if (terms := marker.word_terms(word))]
 
 
 def _concept_needs(

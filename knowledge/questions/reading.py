@@ -11,8 +11,9 @@ from knowledge.index import Scope
 from knowledge.language.days import NamedDay, day_in_question
 from knowledge.language.marks import Mark, Marker
 from knowledge.questions.asking import gap_of, manner_of
-from knowledge.questions.names import with_known_names
-from knowledge.questions.needs import needs_of
+from knowledge.questions.kana import with_written_names
+from knowledge.questions.names import with_known_names, with_names_set_off
+from knowledge.questions.needs import cue_words, needs_of
 from knowledge.questions.records import Name, Need, Question, Stance
 from knowledge.reading.clauses import Mention, mentions_in
 from models.parsing.records import Sentence
@@ -24,7 +25,8 @@ _DECORATION = re.compile(
     r"https?://\S+|<[@#:a][^>]*>|[^\w\s、。,.?!・/()「」&%+-]|(?<![A-Za-z])[wW]+(?![A-Za-z])|\(笑\)"
 )
 _BOOKISH_END = re.compile("(?<=は)(誰|どこ|何|いつ)か(?=[。?]|$)")  # Anywhere else, 誰か is somebody.
-_KATAKANA_RUN = re.compile("[ァ-ヶー]{6,}")
+_NOT_WITHIN_KATAKANA = "(?!(?<=[ァ-ヶー])[ァ-ヶー])"
+_IDLE_CUES = {"?filler", "?personal", "?everyday", "?minor", "?asks"}
 _REMARK = re.compile(r"[^、。!\s]*[ぁ-んー][、。!\s]+")
 
 
@@ -35,13 +37,14 @@ class QuestionReader:
         plain = self._vocabulary.spellings | self._vocabulary.nicknames
         self._plain = {word: spelling for word, spelling in plain.items() if not marker.pack.named(word)}
         choices = "|".join(map(re.escape, sorted(self._plain, key=len, reverse=True)))
-        self._variant = re.compile(f"(?<![ァ-ヶー])(?:{choices})(?![ァ-ヶー])")
+        self._variant = re.compile(f"{_NOT_WITHIN_KATAKANA}(?:{choices}){_NOT_WITHIN_KATAKANA}")
 
     def analyse(self, text: str, scope: Scope) -> Sentence:
         text = _DECORATION.sub(" ", normalise(text[:MAX_CHARS])).strip()
-        text = _KATAKANA_RUN.sub(lambda found: self._unglued(found[0], scope), text)
         text = _BOOKISH_END.sub(r"\1ですか", text)
-        sentence = self._analyser.question(self._variant.sub(lambda found: self._plain[found[0]], text))
+        text = self._variant.sub(lambda found: self._plain[found[0]], text)
+        text = with_written_names(with_names_set_off(text, scope, self._marker), scope, self._marker)
+        sentence = self._analyser.question(text)
         return with_known_names(sentence, scope, self._marker)
 
     def read(self, message: str, scope: Scope) -> Question:
@@ -66,6 +69,7 @@ class QuestionReader:
         frames = sorted(sentence.frames, key=lambda frame: -frame.importance)
         question = Question(
             needs=tuple(needs),
+            cue_words=tuple(cue_words(sentence, marks, self._marker)),
             gap=gap,
             counts=counts,
             day=day.day if day else None,
@@ -75,15 +79,6 @@ class QuestionReader:
             is_of_domain=any(self._vocabulary.is_of_domain(term) for mark in marks for term in mark.terms),
         )
         return self._with_people(question, sentence, marks)
-
-    def _unglued(self, run: str, scope: Scope) -> str:
-        """レスターノーノー is a name and a word, run together for want of a particle."""
-        if run in self._vocabulary.labels or self._marker.pack.named(run) or scope.count(run):
-            return run
-        cuts = (
-            cut for cut in range(2, len(run) - 2) if run[cut:] in self._vocabulary.labels and scope.person(run[:cut])
-        )
-        return next((f"{run[:cut]} {run[cut:]}" for cut in cuts), run)
 
     def _with_people(self, question: Question, sentence: Sentence, marks: Sequence[Mark]) -> Question:
         text, suffers = sentence.text, "suffers" in question.cues
@@ -139,7 +134,7 @@ def _is_long(question: Question, names: int) -> bool:
 
 def _past_remarks(sentence: Sentence, marks: Sequence[Mark], dated: range) -> int:
     """Where the question begins, after any remarks that have nothing to do with the news: 仕事で見れんかった、"""
-    telling = [mark.start for mark in marks if not {*mark.terms} <= {"?filler", "?personal", "?everyday", "?minor"}]
+    telling = [mark.start for mark in marks if not {*mark.terms} <= _IDLE_CUES]
     telling += [*dated[:1], *(word.start for word in sentence.words if word.entity or word.subpos == "固有名詞")]
     start = 0
     while telling and (remark := _REMARK.match(sentence.text, start)) and remark.end() <= min(telling):

@@ -1,11 +1,13 @@
 """A question, as it is matched and as a thread remembers it. The gateway imports this module, so it stays light."""
 
+import re
 from datetime import date
 from typing import Literal
 
 from msgspec import Struct
 
 OUTCOMES = ("=win", "=lose", "=draw")
+_YEAR = re.compile(r"((?:19|20)\d\d)年")
 
 Stance = Literal["", "did", "underwent"]
 NeedKind = Literal["concept", "name", "noun", "number", "verb", "soft"]
@@ -46,6 +48,7 @@ class Question(Struct, frozen=True, omit_defaults=True):
     counts: tuple[str, ...] = ()
     day: date | None = None
     cues: frozenset[str] = frozenset()
+    cue_words: tuple[Need, ...] = ()
     patterns: tuple[str, ...] = ()
     text: str = ""
     is_of_domain: bool = False  # Whether it has a word of the pack's own, or of games.
@@ -62,6 +65,14 @@ class Question(Struct, frozen=True, omit_defaults=True):
     @property
     def words(self) -> tuple[str, ...]:
         return (*(name.surname for name in self.names), *(word for need in self.needs for word in need.literal))
+
+    @property
+    def is_in_concepts(self) -> bool:
+        return all(need.terms[0][0] == "=" for need in self.needs)
+
+    @property
+    def years(self) -> list[str]:
+        return _YEAR.findall(self.text)
 
     @property
     def point(self) -> Need | None:

@@ -59,7 +59,9 @@ class Cast:
         if player is None:
             return Person(surname, entity.value or entity.text, name, stated, sounds=self._marker.sounds(name))
         team = stated or (player.team if not self._teams or player.team in self._teams else "")
-        return Person(surname, entity.value or entity.text, plain_kanji(player.full_name), team, player.role)
+        family, _, given = player.reading.partition(" ")
+        sounds = (family, given) if family else ()
+        return Person(surname, entity.value or entity.text, plain_kanji(player.full_name), team, player.role, sounds)
 
     def _player(self, entity: Entity, *, is_surname: bool) -> Player | None:
         """A bare surname is a rostered player only within the article's teams; a fuller name is one anywhere."""

@@ -4,34 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
 
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
+from knowledge.reading.spans import clause_spans
 from models.parsing.records import Entity, Sentence
 
 SUBJECT_PARTICLES = ("は", "が", "も")
-_OPENING, _CLOSING = "「『(", "」』)"
 _LINK = re.compile("・|[■【]関連")  # A list of other articles.
 _HOPED_FOR = re.compile("を(?:狙[ういっ]|目指|かけ|懸け)")  # 連覇を狙う is no title won.
 _NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^、。]{1,8}(?:の|となる))?)?\.?\d+(?![\d日月回年死番点-])")
 _SOURCE_CHARS = 60  # 毎日新聞によると is left out, and a list of sources is no longer than this and has no は.
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
+_SPEAKER = re.compile("[一-龥ァ-ー]{1,8}:.*[ぁ-ん]")  # A line of a dialogue.
+_CONNECTIVES, _BUT = ("一方", "また", "さらに", "更に"), ("だが", "ところが")
 _LIST_JOINTS = ("、", "と", "や", "・", "&", "→")
-_POSTPOSITIONS = (
-    "について",
-    "において",
-    "に対して",
-    "に関して",
-    "にとって",
-    "によって",
-    "にかけて",
-    "にわたって",
-    "につき",
-)
-_INFLECTED = ("動詞", "助動詞", "形容詞")
-_NOT_CLOSING = ("に", "より", "対し", "続き", "関し", "つき", "伴い", "基づき")
 _ALL_OF_THEM = re.compile(r"の(?:両|各|\d)[一-龥]{1,3}")  # 高橋と小久保の両選手に
 _TITLE_CHARS = 10  # 捕手兼任監督 is about the longest.
 
@@ -46,7 +34,10 @@ class Mention:
 
 
 class Clause:
-    """A span of a sentence with all that lies in it. `day` and `is_dated` are set once the article's day is known."""
+    """A span of a sentence with all that lies in it.
+
+    `day` and `is_dated` are set once the article's day is known. `is_speech` is whether it ends in somebody's words.
+    """
 
     def __init__(
         self, sentence: Sentence, number: int, span: range, marks: list[Mark], mentions: list[Mention]
@@ -60,7 +51,7 @@ class Clause:
         self.people = [mention for mention in self.mentions if mention.entity.kind == "person"]
         self.teams = [mention for mention in self.mentions if mention.entity.kind == "team"]
         self.day: date | None = None
-        self.is_dated = False
+        self.is_dated = self.is_speech = False
         self.is_dateline = not self.is_headline and _is_dateline(self.text)
         last = max(self.frames, key=lambda frame: frame.at, default=None)
         closing = marks[-3 if self.text.endswith("ている。") else -2 :]
@@ -90,7 +81,7 @@ def cut(title: Sequence[Sentence], body: Sequence[Sentence], marker: Marker) -> 
     """The headline's clauses, as sentence 0, then the body's."""
     numbered = [*((0, sentence) for sentence in title), *enumerate(body, 1)]
     heading = "".join(sentence.text for sentence in title)
-    return [
+    clauses = [
         clause
         for number, sentence in numbered
         if not (number and _LINK.match(sentence.text))
@@ -98,6 +89,20 @@ def cut(title: Sequence[Sentence], body: Sequence[Sentence], marker: Marker) -> 
             sentence, number, marker, repeats_title=number == 1 and len(heading) > 8 and heading in sentence.text[1:]
         )
     ]
+    _find_speech([clause for clause in clauses if not clause.is_headline])
+    return clauses
+
+
+def _find_speech(clauses: Sequence[Clause]) -> None:
+    """A long quotation runs over several clauses, even sentences. One that never closes is a slip of the pen."""
+    depth = 0
+    opened: list[Clause] = []
+    for clause in clauses:
+        depth = max(0, depth + clause.text.count("「") - clause.text.count("」"))
+        for inside in () if depth else opened:
+            inside.is_speech = True
+        opened = [*opened, clause] if depth else []
+        clause.is_speech = bool(_SPEAKER.match(clause.sentence.text))
 
 
 def mentions_in(sentence: Sentence) -> list[Mention]:
@@ -120,7 +125,8 @@ def _clauses(sentence: Sentence, number: int, marker: Marker, *, repeats_title: 
     text, mentions = sentence.text, mentions_in(sentence)
     marks = [_counted(mark, text, marker) for mark in marker.phrases(sentence) if not _HOPED_FOR.match(text, mark.end)]
     past_links = max((mark.end for mark in marks if "?hearsay" in mark.terms and repeats_title), default=0)
-    for start, end in _spans(sentence, mentions):
+    subjects = [mention.entity.start for mention in mentions if mention.link in SUBJECT_PARTICLES]
+    for start, end in clause_spans(sentence, subjects):
         start = max(start, past_links + text.startswith("、", past_links)) if past_links else start
         topics = (word.start for word in sentence.words if word.surface == "は" and word.start > start)
         reach = min(end, start + _SOURCE_CHARS, next(topics, end))
@@ -158,54 +164,10 @@ def _is_dateline(text: str) -> bool:
 def _past_connective(sentence: Sentence, start: int) -> int:
     """しかし and また tie a sentence to one that a reply will not have."""
     first = sentence.words[0]
-    if start or not (
-        first.pos == "接続詞" or first.surface in ("一方", "また", "さらに", "更に") or sentence.text.startswith("だが")
-    ):
+    if start or not (first.pos == "接続詞" or first.surface in _CONNECTIVES or sentence.text.startswith(_BUT)):
         return start
     rest = (word for word in sentence.words[1:] if word.surface not in ("、", "の", "で", "が"))
     return next(rest, first).start
-
-
-def _spans(sentence: Sentence, mentions: list[Mention]) -> Iterator[tuple[int, int]]:
-    text = sentence.text
-    subjects = [mention.entity.start for mention in mentions if mention.link in SUBJECT_PARTICLES]
-    scoreline = {at for score in SCORE.finditer(text) if _is_set_off(score) for at in (score.start() - 1, score.end())}
-    start = depth = 0
-    for index, (word, following) in enumerate(pairwise(sentence.words)):
-        if word.pos != "補助記号" and following.start == word.end:
-            continue
-        depth = max(0, depth + (word.surface in _OPENING) - (word.surface in _CLOSING))
-        if word.surface == "、" and index:
-            ends = _closes_clause(sentence, index, has_subject=any(start <= at < word.start for at in subjects))
-        elif following.start > word.end:
-            ends = word.end not in scoreline and not (word.surface + following.surface).isascii()
-        else:
-            ends = start == 0 and text[0] + word.surface == "()"
-        if ends and not depth:
-            yield start, word.end
-            start = following.start
-    yield start, len(text)
-
-
-def _is_set_off(score: re.Match[str]) -> bool:
-    """西武 2-1 ロッテ is one clause, for all its spaces."""
-    return score.string[score.start() - 1 : score.start()] == score.string[score.end() : score.end() + 1] == " "
-
-
-def _closes_clause(sentence: Sentence, comma: int, *, has_subject: bool) -> bool:
-    """Whether a comma ends a clause, and not a list's item or an opening phrase."""
-    before, last, following = (sentence.words[max(0, index)] for index in (comma - 2, comma - 1, comma + 1))
-    if sentence.text.endswith(_POSTPOSITIONS, 0, last.end):
-        return False
-    if last.pos in _INFLECTED:
-        return last.surface not in _NOT_CLOSING and (last.form.startswith("連用") or last.surface == "ず")
-    is_concession = last.surface in ("も", "の") and (before.pos in _INFLECTED or before.surface in ("ながら", "もの"))
-    is_addition = last.surface in ("他", "ほか") and before.pos in _INFLECTED
-    if last.subpos == "接続助詞" or is_concession or is_addition:
-        return True
-    is_event = bool(last.entity and last.entity.kind in ("record", "play")) or last.detail == "サ変可能"
-    names_next = bool(following.entity and following.entity.kind == "person")
-    return has_subject and (is_event or (names_next and last.pos == "名詞" and not last.entity))
 
 
 def _is_next(mention: Mention, position: int, nearest: Mention) -> bool:

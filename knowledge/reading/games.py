@@ -24,6 +24,7 @@ _NOT_A_RESULT = re.compile(
     r"中|へ|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
 )
 _BEATEN = re.compile(r"([一-龥ァ-ヶー・A-Z]{2,})[をに]\d+\S?[-―対]\d+で$")
+_VERSUS = ("対", "×")
 _QUALIFIER = re.compile("の[ァ-ヶA-Z]")  # オーストラリアのアデレード is no team called オーストラリア.
 _GROUND = re.compile(r"\d日[・、◇,]([^\d()◇、・」\s]{2,16})|\(([^\d()・、]{2,12})\)$")
 
@@ -117,6 +118,8 @@ def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...
     opponents = [mention for mention, is_opponent in mentions if is_opponent]
     if runs and not outcomes and clause.is_headline and len(teams) == 2 and opponents:
         yield _by_score(clause.day, teams[0], teams[1], runs)  # 広島に4-3 puts the subject's runs first.
+    if runs and not outcomes and "=winning_deed" in clause.concepts:
+        yield Game(clause.day, "", "", (max(runs), min(runs)))
     for mark, outcome in outcomes:
         if (
             (runs[0] == runs[1]) != (outcome == "=draw")
@@ -197,30 +200,31 @@ def _completed(game: Game, claim: Game) -> Game:
 
 
 def _with_opponent(game: Game, clauses: Sequence[Clause], marker: Marker) -> Game:
-    """In a report of one game with its score, the opponent is the only other team that is seen to play."""
+    """In a report of one game, the opponent is the only other team that is seen to play."""
     playing = {
         marker.team_id(mention.entity)
         for clause in clauses
         for mention in clause.teams
-        if clause.day == game.day and not clause.is_planned and _is_playing(mention, clause)
+        if clause.day == game.day and not clause.is_planned
+        if _is_paired(mention, clause) or (game.score and _makes_a_play(mention, clause))
     }
     others = playing - {"", *game.teams}
-    if len(game.teams) == 2 or len(others) != 1 or not game.score:
+    if len(game.teams) == 2 or len(others) != 1:
         return game
     other = others.pop()
     return replace(game, winner=game.winner or other, loser=game.loser or other)
 
 
-def _is_playing(mention: Mention, clause: Clause) -> bool:
+def _is_paired(mention: Mention, clause: Clause) -> bool:
+    """Whether the opening names the team as one side of a game: 中日戦, 巨人×DeNA, 西武を迎え."""
     text, entity = clause.sentence.text, mention.entity
-    is_paired = (
-        mention.link in ("戦", "と") or text.startswith("対", entity.end) or text.endswith("対", 0, entity.start)
-    )
-    is_paired &= not _QUALIFIER.match(text, entity.end)
-    makes_a_play = "=play" in clause.concepts and (
-        mention.link in ("は", "が", "も", "の", "・", "") or clause.is_headline
-    )
-    return makes_a_play or (clause.number <= 2 and (is_paired or (clause.is_headline and mention.link == "に")))
+    is_versus = text.startswith((*_VERSUS, "を迎え"), entity.end) or text.endswith(_VERSUS, 0, entity.start)
+    is_linked = mention.link in ("戦", "と") and not _QUALIFIER.match(text, entity.end)
+    return clause.number <= 3 and (is_versus or is_linked or (clause.is_headline and mention.link == "に"))
+
+
+def _makes_a_play(mention: Mention, clause: Clause) -> bool:
+    return "=play" in clause.concepts and (mention.link in ("は", "が", "も", "の", "・", "") or clause.is_headline)
 
 
 def _ground(clauses: Sequence[Clause]) -> str:

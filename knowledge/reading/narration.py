@@ -42,7 +42,7 @@ class Narrator:
                 self._side,
                 clause.day,
                 round(max((frame.importance for frame in clause.frames), default=0.0), 2),
-                self._ending(clause, is_planned=is_planned),
+                None if clause.is_speech else self._ending(clause, is_planned=is_planned),
                 "" if has_subject else self._unsaid,
                 clause.is_headline or clause.is_dateline,
                 is_planned,

@@ -21,7 +21,7 @@ class Person(Struct, frozen=True, array_like=True, gc=False):
     full_name: str
     team: str = ""
     role: str = ""
-    sounds: tuple[str, ...] = ()  # How fans may type the name in kana.
+    sounds: tuple[str, ...] = ()  # The surname and the given name in katakana, or neither.
 
     def may_be(self, other: "Person") -> bool:
         is_one_team = self.team == other.team or not self.team or not other.team
@@ -29,9 +29,7 @@ class Person(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def aliases(self) -> set[str]:
-        return {self.surname, self.full_name, self.full_name.replace(self.surname, "").strip("・."), *self.sounds} - {
-            ""
-        }
+        return {self.surname, self.full_name, self.full_name.replace(self.surname, "").strip("・.")} - {""}
 
 
 class Part(Struct, frozen=True, array_like=True, gc=False):

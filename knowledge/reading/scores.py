@@ -37,7 +37,8 @@ def final_score(clause: Clause, marker: Marker) -> re.Match[str] | None:
         outcome_of(mark) or ("=score" in mark.terms and not clause.sentence.text[mark.start].isdigit())
         for mark in clause.marks
     )
-    is_lead = clause.number <= 1 and (clause.is_headline or text.startswith("で", score.end()))
+    is_news = clause.number <= 1 or "=winning_deed" in clause.concepts
+    is_lead = is_news and (clause.is_headline or text.startswith("で", score.end()))
     return score if says_so or is_lead or clause.is_dateline or all(sides_of(text, score, marker.pack)) else None
 
 

@@ -68,8 +68,8 @@ class Subjects:
     def _fits(self, person: int, clause: Clause) -> bool:
         people, is_hero = self._cast.people, person == self._hero
         own, roles = people[person].role, {mark.role for mark in clause.marks} - {""}
-        if "=outcome" in clause.concepts and "=play" not in clause.concepts:
-            return False
+        if "=outcome" in clause.concepts and ("=play" not in clause.concepts or [own] != self._vocabulary.roles[:1]):
+            return False  # 12安打8得点で4連勝 is the team's doing.
         if clause.suffering and own:
             return [own] == self._vocabulary.roles[:1] or not self._is_play
         if self._is_play and self._hero is not None and not is_hero:

@@ -13,7 +13,7 @@ from knowledge.reading.scores import final_score
 _QUOTATION = re.compile("」(?:と|など|。|$)")
 _FUNCTION_WORDS = ("助詞", "助動詞", "補助記号")
 _PERIOD = re.compile(r"\d(?:週間|[かカヶ]月)(?!ぶり|前)|[上中下]旬|来[週月季年]")
-_UNIT = re.compile(r"\d[万億千]?([^\d\W])")
+_UNIT = re.compile(r"\d[万億千]?([^\d\W]|%)")
 _FILLING_KINDS = {"place": "=place", "date": "?date"}
 
 

@@ -15,7 +15,7 @@ _MARKS = re.compile(
     re.VERBOSE,
 )
 _SCORELINE = re.compile(r"\s*[◆◇■□●▽▼<][^。\n]{0,40}?\d[-―−–—‐]\d[^。\n ]{0,60} ")
-_QUOTED_ON = re.compile(r"[とっなのがをはも、]")
+_QUOTED_ON = re.compile(r"[とっなのがをはもでにや、(]")
 
 
 def split_sentences(text: str) -> Iterator[tuple[int, str]]:

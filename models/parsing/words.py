@@ -209,6 +209,8 @@ def _is_before_play(words: list[Word], i: int, lexicon: Lexicon) -> bool:
 
 def _is_certain(text: str, start: int, end: int, ends: dict[int, int], lexicon: Lexicon) -> bool:
     """A name that ends inside a token overrules MeCab if it is long or another follows (中日大島, not 中/日大/島)."""
+    if text[end - 1 : end + 1] in grammar.AFTER_PLACES:
+        return False  # 宮城大会 is not about 宮城大弥.
     if end - start > 2 and not _KATAKANA.fullmatch(text, start, end) and not text[start].isascii():
         return True
     # A dropped particle can make a verb of a name's end: 万波打った is no 万/波打った.

@@ -19,7 +19,7 @@ def latest(turn: Turn, question: Question) -> Draft:
     """With no name, the news is of the channel's teams, or else of anyone."""
     entries = list(islice(_distinct(_about(turn, question)), _LINES))
     if not entries:
-        return nearest(turn, question, ())
+        return nearest(turn, question, (), ())
     return Draft(turn.wording.headlines(entries), [cite(entry) for entry in entries], reasons.LATEST)
 
 

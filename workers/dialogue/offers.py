@@ -16,17 +16,17 @@ from workers.dialogue.reasons import NEAREST, NOTHING_NEAR
 from workers.dialogue.turns import Draft, Turn, cite
 from workers.dialogue.wording import MAX_CHARS
 
-_NEAR = 0.5  # Of a long question, the share that a story must have to be worth offering.
+_NEAR = 0.35  # The chance of an answer among the weighed clauses, from which the best is worth offering.
 _THE_POINT, _BUT = "お尋ねの点は記事に", "見つかりませんが、"
 
 
-def nearest(turn: Turn, question: Question, within: Sequence[Entry]) -> Draft:
+def nearest(turn: Turn, question: Question, within: Sequence[Entry], weighed: Sequence[Match]) -> Draft:
+    """`weighed` are the clauses that were too unlikely to be given as the answer."""
     about, lacking = _about(question), _lacking(turn, question)
     room = MAX_CHARS - max(len(lacking), len(_THE_POINT)) - len(_BUT)
-    if question.is_long:
-        found = [match for match in turn.search.candidates(question) if match.coverage >= _NEAR]
-    else:
-        found = turn.search.answers(about, within) if about.has_subject and not asks_result(question) else []
+    found = [match for match in weighed[:1] if sum(other.chance for other in weighed) >= _NEAR]
+    if not found and about.has_subject and not (question.is_long or asks_result(question)):
+        found = turn.search.answers(about, within)
     for offer in [_told(turn, found[0], room)] if found else _farther(turn, question, within, room):
         # If news of the same subject and day was found, it is only the point that is lacking.
         is_same_day = question.day in (None, offer.told[0].entry.day)
@@ -77,4 +77,4 @@ def _team(turn: Turn, question: Question, within: Sequence[Entry]) -> str:
 
 
 def _told(turn: Turn, match: Match, room: int) -> Draft:
-    return Draft(turn.wording.facts([match], room), [match], NEAREST)
+    return Draft(turn.wording.facts([match], room, in_full=not match.is_answer), [match], NEAREST)

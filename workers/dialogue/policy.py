@@ -1,5 +1,6 @@
 """The dialogue policy: a pure function of a message, the channel's history, the news and the time."""
 
+import dataclasses
 from collections.abc import Sequence, Set
 from datetime import datetime, timedelta
 
@@ -10,9 +11,10 @@ from knowledge.domain.pack import Pack
 from knowledge.index import Entry, NewsIndex
 from knowledge.language.marks import Marker
 from knowledge.matching.search import Search
+from knowledge.questions.intent import Intent
 from knowledge.questions.reading import QuestionReader
 from knowledge.questions.records import Question
-from models.tokens import normalise
+from knowledge.weighing.weigher import Judge, Weigher
 from workers.dialogue import answering, idle, reasons, threads
 from workers.dialogue.headlines import latest
 from workers.dialogue.records import Exchange, Focus, Reply, Utterance
@@ -20,18 +22,22 @@ from workers.dialogue.routing import route
 from workers.dialogue.turns import Turn, plain_reply, topics_of
 from workers.dialogue.wording import Wording
 
+_FRESH = timedelta(3)
 _NO_THREAD = "どの話題のことでしょうか？チーム名や選手名を添えて聞いてください。"
 
 
 class Dialogue:
     """Everywhere, `feeds` are those that the server sees (None for all), and `teams` those the channel follows."""
 
-    def __init__(self, pack: Pack, index: NewsIndex) -> None:
+    def __init__(self, pack: Pack, index: NewsIndex, judge: Judge | None = None) -> None:
+        """`judge` takes the place of the trained network, as it must while that is being trained."""
         self._pack, self._index = pack, index
         self._marker = Marker(pack)
         analyser = Analyser(pack)
         analyser.question("")  # Loads its model now, so that the first question does not wait for it.
         self.questions = QuestionReader(analyser, self._marker)
+        self._intent = Intent.load()
+        self._weigher = Weigher(self._marker, judge)
 
     def respond(
         self,
@@ -46,8 +52,9 @@ class Dialogue:
         turn = self._turn(utterance.at, feeds, history, teams, focus)
         question = self.questions.read(utterance.text, turn.scope)
         stories = threads.stories_of(focus, turn.scope)
-        focus = focus if threads.goes_on(question, stories) else None
-        path = route(question, in_thread=focus is not None, was_asked_which=bool(focus and focus.asked_which))
+        thread = threads.nearness(question, focus, stories)
+        path = route(question, self._intent, thread, was_asked_which=bool(focus and focus.asked_which))
+        focus = focus if thread == "near" else None
         if path == "chat":
             return _small_talk(question)
         if path in ("more", "detail"):
@@ -85,10 +92,10 @@ class Dialogue:
         question = self.questions.read(text, turn.scope)
         frames = self.questions.analyse(text, turn.scope).frames
         lines = [f"frame: {f.predicate}({', '.join(f'{a.case} {a.text}' for a in f.arguments)})" for f in frames]
-        lines += [f"route: {route(question, in_thread=False)}", *_described(question)]
-        for match in turn.search.candidates(question)[:8]:
-            fact = match.entry.account.facts[match.fact].text
-            lines.append(f"candidate: score {match.score:.2f}, coverage {match.coverage:.2f}, {match.entry.id}: {fact}")
+        lines += [f"route: {route(question, self._intent, '')}", *_described(question)]
+        for match in turn.weigher.weigh(answering.situation_of(turn, question))[:8]:
+            scores = f"chance {match.chance:.2f}, coverage {match.coverage:.2f}"
+            lines.append(f"candidate: {scores}, {match.entry.id}: {match.clause.text}")
         return lines
 
     def _turn(
@@ -101,7 +108,7 @@ class Dialogue:
     ) -> Turn:
         search = Search(self._index.scope(feeds, at), self._marker.vocabulary)
         interests = threads.interests_of(history, teams, at)
-        return Turn(search, Wording(self._pack, at), interests, focus.told if focus else ())
+        return Turn(search, Wording(self._pack, at), interests, self._weigher, focus or Focus())
 
 
 def _small_talk(question: Question) -> Reply:
@@ -111,41 +118,23 @@ def _small_talk(question: Question) -> Reply:
 
 def _settles(reply: Reply, question: Question, at: datetime) -> bool:
     """Whether the news answers a line that may be small talk. Some old article has any everyday word."""
-    if reply.kind != "answer" or not (question.firm_needs or question.gap):
-        return False
-    titles = [normalise(source.title) for source in reply.sources]
-    is_todays = "past" in question.cues and at - reply.sources[0].published <= timedelta(1)
-    return (
-        question.has_subject
-        or is_todays
-        or any(word in title for word in question.words if len(word) > 1 for title in titles)
-    )
+    is_pointed = bool(question.firm_needs or (question.gap and question.has_subject))
+    return reply.kind == "answer" and is_pointed and (question.is_long or at - reply.sources[0].published <= _FRESH)
 
 
 def _follow_up(turn: Turn, question: Question, focus: Focus, stories: Sequence[Entry]) -> Reply:
     """A question about the thread's event keeps to its reports, unless it turns out to have a subject of its own."""
+    afresh = dataclasses.replace(turn, focus=Focus())
+    if question.is_long:
+        return answering.answer(afresh, question)
+    if topics := threads.new_topics(question, stories, turn.search.vocabulary):
+        reply = answering.answer(afresh, question)
+        if reply.kind == "answer" and threads.opens_with(threads.stories_of(reply.focus, turn.scope), topics):
+            return reply
     whole = threads.completed(question, focus, stories)
-    if whole.day or not stories or not threads.continues(question, stories, turn.scope):
-        return answering.answer(turn, question if question.is_long else whole)
-    reply = answering.answer(turn, whole, stories)
-    if reply.kind == "answer":
-        return reply
-    if question.is_long or (not question.has_subject and _is_headline_news(turn, question)):
-        return answering.answer(turn, question)
-    is_routine = stories[0].account.is_play and all(need.kind == "concept" for need in question.firm_needs)
-    return reply if is_routine or not question.has_subject else answering.answer(turn, whole)
-
-
-def _is_headline_news(turn: Turn, question: Question) -> bool:
-    """沢村賞だれ？ changes the subject, since a story is headlined so. 先発は？ and 何歳？ do not."""
-    vocabulary = turn.search.vocabulary
-    terms = [need.terms[0] for need in question.firm_needs]
-    is_topic = all(not vocabulary.is_a(term, kind) for term in terms for kind in ("=play", "=outcome", "=quote"))
-    is_named = any(term[0] != "=" or vocabulary.is_a(term, "=award") for term in terms) or len(terms) > 1
-    for match in turn.search.answers(question)[:1] if is_topic and is_named else ():
-        account = match.entry.account
-        return any(account.facts[index].sentence == 0 for index in account.facts_with(terms))
-    return False
+    if not threads.continues(question, stories, turn.scope):
+        return answering.answer(afresh, whole)
+    return answering.answer(turn, whole, () if whole.day else stories)
 
 
 def _events(history: Sequence[Exchange]) -> set[str]:

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
-from knowledge.domain.spelling import plain_kanji
+from knowledge.domain.spelling import folded, plain_kanji
 from knowledge.matching.match import Match
 from knowledge.reading.records import Account, Fact
 
 _COMFORTABLE = 85  # A passage longer than this is cut down to the clauses that answer.
-_FRAME = 18  # The marks and closing words around an excerpt.
+_FRAME = 20  # The marks and closing words around an excerpt.
 _BREAK = re.compile("[、。]")
 _REACH = 4  # Clauses to either side.
 _NOTE = re.compile(r"\((?:UTC|現地)[^()]*\)|\([ぁ-ん・ ]+\)")  # A time zone or a reading.
 _GLOSS = re.compile(r"\([^()\d]*\)")
 _ASIDE = re.compile(r"\([^()]*\)")
+_ONE_QUOTATION = re.compile("「[^「」]*」")
 _LABEL = re.compile(r"^【[A-Za-z ]{8,}】")  # A column's name.
 _CONTINUING = re.compile(r"^(?:続く(?![\d一二三四五六七八九十])|対する|さらに、?|そして、?|それでも)")
 _OWN_TOPIC = re.compile(r"[^\W\dぁ-ん回日季週戦盤半]{2,4}は")  # 防御率は1.21 is his 防御率.
@@ -34,9 +36,8 @@ def spoken(match: Match, room: int, *, in_full: bool = False) -> str:
         for wording in (text, _GLOSS.sub("", text)):
             if 0 < len(wording) <= limit:
                 return wording
-    return quoted(
-        _excerpt(_ASIDE.sub("", fact.text).rstrip("、。"), match.words, room - _FRAME), room, "とのことです。"
-    )
+    excerpt = _balanced(_excerpt(_ASIDE.sub("", fact.text).rstrip("、。"), match.words, room - _FRAME))
+    return quoted(excerpt[1:-1] if _ONE_QUOTATION.fullmatch(excerpt) else excerpt, room, "とのことです。")
 
 
 def _excerpt(text: str, words: Sequence[str], room: int) -> str:
@@ -44,11 +45,12 @@ def _excerpt(text: str, words: Sequence[str], room: int) -> str:
     starts = [0, *(found.end() for found in _BREAK.finditer(text) if found.end() < len(text))]
     ends = [*starts[1:], len(text)]
     runs = [(start, max((end for end in ends if start < end <= start + room), default=len(text))) for start in starts]
+    words = [folded(word) for word in words if word]
     is_speech = "「" in text
     start, end = max(
         runs,
         key=lambda run: (
-            sum(word in text[run[0] : run[1]][:room] for word in words),
+            sum(word in folded(text[run[0] : run[1]][:room]) for word in words),
             -run[0] if is_speech else (run[1] == len(text)) - run[0] / len(text),
         ),
     )
@@ -100,9 +102,16 @@ def _sentences(facts: Sequence[Fact], indices: Sequence[int]) -> str:
 def _polite(facts: Sequence[Fact]) -> str:
     opening, last = "".join(map(_inner, facts[:-1])), facts[-1]
     if last.ending:
-        return f"{opening}{last.text[: last.ending[0]]}{last.ending[1]}。"
-    text = (opening + last.text).rstrip("、。")
-    return f"{text}とのことです。" if text.endswith("」") else f"「{text}」とのことです。"
+        return _balanced(f"{opening}{last.text[: last.ending[0]]}{last.ending[1]}。")
+    text = _balanced((opening + last.text).rstrip("、。"))
+    return f"{text if text.endswith('」') else quoted(text, 2 * len(text) + _FRAME)}とのことです。"
+
+
+def _balanced(text: str) -> str:
+    """With the marks restored that a piece of a long quotation lacks."""
+    depths = list(accumulate((letter == "「") - (letter == "」") for letter in text)) or [0]
+    unopened = -min(0, *depths)
+    return ("「…" * unopened + text + "…」" * (depths[-1] + unopened)).replace("……", "…")
 
 
 def _inner(fact: Fact) -> str:

@@ -14,22 +14,22 @@ class Reason(NamedTuple):
         return self._replace(english=self.english.format(**values), japanese=self.japanese.format(**values))
 
 
-_SHARE = " It met {share:.0%} of the question and ranked first of {count}."
-_SHARE_JA = "質問の{share:.0%}に合い、候補{count}件のうち最上位でした。"
+_CHANCE = " Its chance of being the answer was put at {chance:.0%}."
+_CHANCE_JA = "答えである見込みは{chance:.0%}でした。"
 
 EXACT = Reason(
-    "A clause had the question's own predicate and arguments." + _SHARE,
-    "述語と項が質問と一致する節がありました。" + _SHARE_JA,
+    "A clause had the question's own predicate and arguments." + _CHANCE,
+    "述語と項が質問と一致する節がありました。" + _CHANCE_JA,
     "exact",
 )
 PARTIAL = Reason(
-    "A clause matched through synonyms or its context." + _SHARE,
-    "同義語や前後の文脈を通して一致する節がありました。" + _SHARE_JA,
+    "A clause matched through synonyms or its context." + _CHANCE,
+    "同義語や前後の文脈を通して一致する節がありました。" + _CHANCE_JA,
     "partial",
 )
 WORDS = Reason(
-    "A sentence shared the most words with the question." + _SHARE,
-    "質問と共通する語が最も多い文を選びました。" + _SHARE_JA,
+    "A clause had the question's words, or their kin, in it and around it." + _CHANCE,
+    "質問の語やその類語を、節とその前後に見つけました。" + _CHANCE_JA,
     "words",
 )
 GAME = Reason(

@@ -8,8 +8,10 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from knowledge.index import Entry, Scope
+from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.nearness import holders_of
-from knowledge.questions.records import Name, Question
+from knowledge.questions.intent import Thread
+from knowledge.questions.records import Name, Need, Question
 from knowledge.topics import Interests
 from workers.dialogue.records import Exchange, Focus, Utterance
 from workers.dialogue.turns import MAX_STORIES
@@ -17,6 +19,7 @@ from workers.dialogue.turns import MAX_STORIES
 _ASKING_ON = ("why", "when", "where", "manner", "who", "which")
 _KANA = re.compile("[ぁ-んー]+")
 _BRIEF = 14
+_OF_ANY_STORY = ("=play", "=outcome", "=quote", "=reason", "=place", "=money", "=age")
 _OPPONENT = ("=opponent",)
 _THREAD_LASTS = timedelta(minutes=45)
 
@@ -53,16 +56,25 @@ def interests_of(history: Sequence[Exchange], followed: Sequence[str], at: datet
     return Interests(spoken, followed, at)
 
 
-def goes_on(question: Question, stories: Sequence[Entry]) -> bool:
+def nearness(question: Question, focus: Focus | None, stories: Sequence[Entry]) -> Thread:
+    return "" if focus is None else "near" if _goes_on(question, stories) else "far"
+
+
+def _goes_on(question: Question, stories: Sequence[Entry]) -> bool:
     """Whether a line can continue the thread. Its own words must be of the domain, or in the thread's stories."""
     if question.has_subject or question.is_of_domain or "=quote" in question.concepts:
         return True
-    own = [need for need in question.needs if need.kind != "soft" or not _KANA.fullmatch("".join(need.literal))]
+    own = [need for need in question.needs if need.kind != "soft" or _is_a_word_of_its_own(need)]
     foreign = [need for need in own if not any(holders_of(need, need.terms, entry.account) for entry in stories)]
     # 賞金は？ and 相手は誰？ ask for a fact, whether or not the story has it.
     is_attribute = question.text.rstrip("?").endswith("は") or question.gap in ("who", "amount")
     is_brief = len(question.text) <= _BRIEF and all(need.kind != "verb" for need in foreign)
     return not foreign or (is_attribute and is_brief and question.day is None)
+
+
+def _is_a_word_of_its_own(need: Need) -> bool:
+    """Not 相手 or 試合, which any story has in some form, nor kana that may have been cut wrongly."""
+    return need.terms[0][0] != "=" and not _KANA.fullmatch("".join(need.literal))
 
 
 def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Question:
@@ -74,11 +86,10 @@ def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Que
     if focus.asked_which and not question.has_predicate:
         names = question.names or before.names
         return replace(before, names=tuple(replace(name, team=name.team or question.side) for name in names))
-    if not question.has_subject:
-        question = _with_subject(question, focus)
-    if not question.has_predicate:
-        question = _with_predicate(question, before)
-    return _from_other_side(question, stories)
+    whole = question if question.has_subject else _with_subject(question, focus)
+    if not question.has_predicate and "past" not in question.cues:  # 金丸だめだったの？ has one, in words of its own.
+        whole = _with_predicate(whole, before)
+    return _from_other_side(whole if whole is question else replace(whole, cues=whole.cues | {"carried"}), stories)
 
 
 def continues(question: Question, stories: Sequence[Entry], scope: Scope) -> bool:
@@ -86,21 +97,43 @@ def continues(question: Question, stories: Sequence[Entry], scope: Scope) -> boo
     accounts = [entry.account for entry in stories]
     teams = {team for account in accounts for team in account.teams}
     surnames = {person.surname for account in accounts for person in account.people}
-    words = [need.terms[0] for need in question.needs if need.kind == "name"]
+    words = [need for need in question.needs if need.kind == "name"]
     return (
         teams.issuperset(question.teams)
         and all(_belongs(name, teams, surnames, scope) for name in question.names)
-        and all(any(word in account.terms for account in accounts) for word in words)
+        and all(any(holders_of(word, word.terms, account) for account in accounts) for word in words)
         and not (question.has_subject and "latest" in question.cues)
+        and ("bare" in question.cues or not any(_has_later_news(name, stories, scope) for name in question.names))
     )
+
+
+def new_topics(question: Question, stories: Sequence[Entry], vocabulary: Vocabulary) -> list[str]:
+    """The terms by which a question with no name may change the subject. 沢村賞だれ？ has one, and 先発は？ none."""
+    terms = [need.terms[0] for need in question.firm_needs if need.kind != "number"]
+    topics = [term for term in terms if not any(vocabulary.is_a(term, kind) for kind in _OF_ANY_STORY)]
+    new = [term for term in topics if not any(term in entry.account.terms for entry in stories)]
+    is_attribute = len(terms) == 1 and all(vocabulary.is_a(term, "=news") for term in new)  # 後任だれ？
+    is_award = any(vocabulary.is_a(term, "=award") for term in new)
+    return [] if question.has_subject or (is_attribute and not is_award) else new
+
+
+def opens_with(stories: Sequence[Entry], terms: Sequence[str]) -> bool:
+    """Whether the first story has one of the terms in its headline or lead."""
+    account = stories[0].account
+    return any(account.facts[index].sentence <= 1 for index in account.facts_with(terms))
+
+
+def _has_later_news(name: Name, stories: Sequence[Entry], scope: Scope) -> bool:
+    return any(entry.day > story.day for entry in scope.newest(name.surname, 1) for story in stories[:1])
 
 
 def _belongs(name: Name, teams: set[str], surnames: set[str], scope: Scope) -> bool:
     """One whom neither the roster nor the news can place is taken to belong."""
-    if name.team or name.surname in surnames:
-        return name.team in teams or not name.team
+    if name.surname in surnames:
+        return name.team in ("", *teams) or not teams
     known = scope.person(name.surname)
-    return known.team in teams if known else not scope.count(name.surname)
+    team = known.team if known else name.team
+    return team in teams if known or team else not scope.count(name.surname)
 
 
 def _from_other_side(question: Question, stories: Sequence[Entry]) -> Question:

@@ -10,6 +10,7 @@ from knowledge.matching.results import asks_result
 from knowledge.matching.search import Search
 from knowledge.questions.records import Name, Question
 from knowledge.topics import ANY_PLAYER, Interests, Topic
+from knowledge.weighing.weigher import Weigher
 from workers.dialogue.reasons import Reason
 from workers.dialogue.records import Focus, Kind, Reply, Source
 from workers.dialogue.wording import MAX_CHARS, Wording
@@ -31,12 +32,13 @@ class Draft:
 
 @dataclass(frozen=True)
 class Turn:
-    """The news as one server sees it at one moment, with the channel's interests and what the thread has been told."""
+    """The news as one server sees it at one moment, with the channel's interests and the thread's focus."""
 
     search: Search
     wording: Wording
     interests: Interests
-    told: tuple[str, ...] = ()
+    weigher: Weigher
+    focus: Focus
 
     @property
     def scope(self) -> Scope:

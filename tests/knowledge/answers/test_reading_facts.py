@@ -93,3 +93,17 @@ def test_a_source_named_in_mid_sentence_costs_nothing_before_it():
 def test_a_planned_date_half_a_year_off_is_the_coming_one():
     read = account("感謝祭の日程決まる", "日程が決まった。ファン向けの催しは10月3日に開く予定だ。", "04-02 12:00")
     assert read.facts[-1].day.isoformat() == "2026-10-03"
+
+
+def test_a_teams_totals_are_not_given_to_the_last_batter():
+    found = parts("阪神が勝った。森下が３安打を放った。１２安打８得点で４連勝。", "森下が３安打")
+    assert "=winning_run" not in found["森下"][0]
+
+
+def test_a_tournament_is_not_a_player_whose_name_begins_it():
+    assert account("高校野球宮城大会が開幕", "宮城大会は１日に開幕した。").people == ()
+
+
+def test_an_exclamation_mark_in_a_title_ends_no_sentence():
+    facts = account("見出し", "番組「すぽると！」（９日放送）では、野村氏が語った。").facts
+    assert facts[-1].text.startswith("番組")

@@ -66,3 +66,16 @@ def test_a_team_that_is_only_mentioned_is_not_taken_for_the_opponent():
 )
 def test_the_articles_day_is_not_always_the_games(body, published, day):
     assert account("阪神が勝利", body, published).games[0].day == day
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "阪神はこの日、甲子園に巨人を迎えた。５対１のスコアで阪神が勝利した。",
+        "１日に行われた巨人×阪神の一戦は、阪神が５―１で勝った。",
+        "阪神の才木が１日の巨人戦で７回１失点。５―１で７勝目を挙げた。",
+    ],
+)
+def test_the_opponent_and_the_score_may_be_told_apart_from_the_result(body):
+    [game] = account("阪神が快勝", body).games
+    assert (game.winner, game.loser, game.score) == ("tigers", "giants", (5, 1))

@@ -129,3 +129,26 @@ def test_a_reply_does_not_grow_with_its_thread():
     for text in ("他には？", "巨人どうだった？", "詳しく", "西武どうだった？"):
         channel.say(text)
     assert channel.say("阪神どうだった？").focus == first.focus
+
+
+@pytest.mark.parametrize(
+    ("before", "question", "expected"),
+    [
+        ("巨人エラー何個したん", "森下にサヨナラ打たれたピッチャー誰？", "松山"),
+        ("サトテル今日打った？", "金丸だめだったの？", "7回1失点"),
+        ("涌井のピッチングどうだった", "北斗ボコられたん？", "8失点"),
+        ("金曜の阪神どうだった？", "井上何勝目？", "勝目"),
+    ],
+)
+def test_a_question_with_a_subject_of_its_own_is_answered_as_if_it_came_first(before, question, expected):
+    alone, channel = Channel().say(question), Channel()
+    channel.say(before)
+    reply = channel.say(question)
+    assert (reply.kind, reply.text) == ("answer", alone.text)
+    assert expected in reply.text
+
+
+def test_the_other_sides_starter_is_never_another_days():
+    channel = Channel(time="07-03 22:30")
+    first = channel.say("今日の楽天どうだった")
+    assert {source.id for source in channel.say("相手の先発は？").sources} <= {source.id for source in first.sources}

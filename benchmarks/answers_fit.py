@@ -1,0 +1,28 @@
+"""Rebuild the two learned parts of answering: which lines ask about the news, and which clause answers."""
+
+from pathlib import Path
+
+import msgspec
+from safetensors.numpy import save_file
+
+from benchmarks.answers_cases import read_cases
+from benchmarks.answers_fit_intent import everyday_cases, fit_intent, intent_examples
+from benchmarks.answers_fit_network import Lesson, fit_network, lessons_of
+from benchmarks.answers_sets import ROUNDS, by_news, case_files, index_of
+from knowledge.questions import intent
+from knowledge.sample import SAMPLE_NEWS
+from knowledge.weighing import network
+
+
+def main(data: Path = Path("../shared"), members: int = 4) -> None:
+    """Train on the questions of the `training` folder, and overwrite the shipped weights."""
+    lessons: list[Lesson] = []
+    examples = list(intent_examples(index_of([SAMPLE_NEWS]), everyday_cases(data)))
+    for news, files in by_news(case_files(ROUNDS / "training"), data):
+        index, cases = index_of(news), [case for path in files for case in read_cases(path)]
+        lessons += lessons_of(index, cases)
+        examples += intent_examples(index, cases)
+        print(f"{news[0].name}: {len(cases)} cases", flush=True)
+    intent.WEIGHTS.write_bytes(msgspec.json.encode(fit_intent(examples)))
+    save_file(fit_network(lessons, members), network.WEIGHTS)
+    print(f"The intent has learned from {len(examples)} lines, and the network from {len(lessons)} shortlists.")

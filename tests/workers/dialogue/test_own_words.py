@@ -1,0 +1,70 @@
+"""Questions in the fan's own words, about stories that are no game reports."""
+
+import pytest
+
+from knowledge.domain.pack import load_pack
+from knowledge.language.thesaurus import Thesaurus
+from tests.news import Channel, story
+
+NEWS = [
+    story(
+        "楽天・瀬戸口が結婚を発表",
+        "楽天の瀬戸口由伸投手（２８）が１日、会社員の女性と結婚したと発表した。"
+        "２人は３年前、知人の紹介がきっかけで交際を始めた。挙式は１２月にハワイで行う予定だ。"
+        "オフの趣味は渓流釣りで、青森まで足を延ばすこともある。",
+    ),
+    story(
+        "少年野球大会の協賛が決まる",
+        "東北少年野球連盟は１日、秋の大会の特別協賛社が青葉電機に決まったと発表した。"
+        "大会は１０月１０日に開幕し、４８チームが参加する。",
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("少年野球の大会のスポンサーどこ？", "青葉電機"),
+        ("瀬戸口の馴れ初めって何？", "知人の紹介"),
+        ("瀬戸口の趣味なに", "渓流釣り"),
+        ("せとぐち結婚したん？", "結婚"),
+        ("セトさんの趣味なに？", "渓流釣り"),
+        ("東北少年野球連盟が開く秋の大会には、全部でいくつのチームが参加する予定か。", "48チーム"),
+    ],
+)
+def test_they_are_answered(question, expected):
+    reply = Channel(NEWS, "07-01 23:00").say(question)
+    assert (reply.kind, expected in reply.text) == ("answer", True)
+
+
+@pytest.mark.parametrize("question", ["瀬戸口の年俸いくら？", "瀬戸口の好きな食べ物は何？", "瀬戸口引退するの？"])
+def test_what_the_story_lacks_is_declined(question):
+    assert Channel(NEWS, "07-01 23:00").say(question).kind == "related"
+
+
+def test_a_piece_of_a_long_quotation_stays_in_quotation_marks():
+    speech = "今年は苦しい一年でした。" * 12 + "来年は背番号を２１に変えます。" + "応援をお願いします。" * 6
+    channel = Channel([story("森下が語る", f"阪神の森下は「{speech}」と話した。")], "07-01 23:00")
+    text = channel.say("森下の背番号何番になるの").text
+    assert "21に変えます" in text[text.index("「") : text.rindex("」")]
+    assert text.count("「") == text.count("」")
+
+
+@pytest.mark.parametrize("saved", ["推しメン: 主砲 ４番\n", "\ufeff# 注\r\n推しメン：　主砲\t4番  # 注\r\n"])
+def test_a_pack_adds_to_the_thesaurus_however_its_file_is_saved(saved, tmp_path):
+    (tmp_path / "pack.toml").write_text('name = "mine"')
+    (tmp_path / "thesaurus.txt").write_bytes(saved.encode())
+    thesaurus = Thesaurus(load_pack(str(tmp_path)))
+    assert thesaurus.kin(["推しメン"]) == ("主砲", "4番")
+    assert "協賛" in thesaurus.kin(["スポンサー"])
+
+
+@pytest.mark.parametrize(("question", "surname"), [("今日森打った？", "森"), ("今宮一発出た？", "今宮")])
+def test_a_name_is_told_from_the_words_that_it_runs_into(question, surname):
+    channel = Channel()
+    read = channel.dialogue.questions.read(question, channel.index.scope(None, channel.at))
+    assert [name.full_name for name in read.names] == [surname]
+
+
+def test_a_common_word_that_sounds_like_a_player_is_not_he():
+    assert "津森" not in Channel().say("森下は来年も続けるつもりなん？").text

@@ -1,0 +1,97 @@
+"""How much to tell of the facts that answer: one, everyone who did the deed, or a second that may hold the answer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from knowledge.index import Entry
+from knowledge.matching.match import Match
+from knowledge.questions.records import Question
+from workers.dialogue import reasons
+from workers.dialogue.turns import Draft, Turn
+from workers.dialogue.wording import MAX_CHARS
+
+_IN_ANY_CLAUSE = ("which", "what", "manner", "why", "where", "how", "when")  # Gaps whose filler is not pinned down.
+_WORTH_ADDING = 0.025  # The chance from which a second clause is told.
+_POINTING_BACK = re.compile("^.{0,8}(?:そ[のれこん]|これ|この(?!日|試合)|同じく|同[選投氏監球]|続く|次いで)")
+_RETOLD = 0.5  # How often another clause that answers only says the same, as a headline or another outlet does.
+
+
+def tell(turn: Turn, question: Question, matches: Sequence[Match], weighed: Sequence[Match]) -> tuple[Draft, float]:
+    """The first of `matches` in words, and the chance that they answer. `weighed` are all the clauses that might."""
+    best = matches[0]
+    of_event = [match for match in matches if match.entry is best.entry or _is_one_event(match.entry, best.entry)]
+    text, told = _several(turn, question, of_event) or _likeliest(turn, question, best, weighed)
+    sentences = {(match.entry.key, match.entry.account.facts[i].sentence) for match in told for i in match.facts}
+    chance = sum(m.chance * (1 if (m.entry.key, m.clause.sentence) in sentences else _RETOLD) for m in weighed)
+    stage = reasons.EXACT if best.is_exact else reasons.PARTIAL if best.is_answer else reasons.WORDS
+    return Draft(text, told, stage.with_values(chance=chance), [match.entry for match in of_event]), chance
+
+
+def _is_one_event(one: Entry, other: Entry) -> bool:
+    return one.day == other.day and not set(one.account.events).isdisjoint(other.account.events)
+
+
+def _several(turn: Turn, question: Question, matches: Sequence[Match]) -> tuple[str, list[Match]] | None:
+    """All who did the deed, or two things that a player did in a game."""
+    best = matches[0]
+    if everyone := _everyone(turn, question, matches):
+        text = turn.wording.facts(everyone)
+        if len(everyone) > 2 or len(text) > MAX_CHARS:
+            text = turn.wording.roll_call(everyone, turn.search.vocabulary.word_for(min(question.concepts)))
+        return text, everyone
+    if question.names and question.gap in ("", "how", "what") and best.entry.account.is_play:
+        as_good = [m for m in matches[1:] if m.coverage >= best.coverage and m.is_active and m.is_in_body]
+        if len(told := turn.with_second([best, *as_good])) > 1:
+            return turn.wording.facts(told), told
+    return None
+
+
+def _everyone(turn: Turn, question: Question, matches: Sequence[Match]) -> list[Match]:
+    """誰がホームランを打った has as many answers as there were home runs; 誰が先発した has one."""
+    vocabulary, best = turn.search.vocabulary, matches[0]
+    deeds = [term for term in question.concepts if vocabulary.is_a(term, "=play")]
+    is_open = question.gap_stance == "did" and question.cues.isdisjoint(("first", "last"))
+    if not is_open or len(deeds) != 1 or vocabulary.concepts[deeds[0]].gap:
+        return []
+    people: dict[str, Match] = {}
+    for match in matches:
+        if match.person and match.entry is best.entry and match.is_in_body and match.coverage >= best.coverage - 0.08:
+            people.setdefault(match.person.full_name, match)
+    found = sorted(people.values(), key=lambda match: match.fact)
+    return found if len({match.fact for match in found}) > 1 else []
+
+
+def _likeliest(turn: Turn, question: Question, best: Match, weighed: Sequence[Match]) -> tuple[str, list[Match]]:
+    """The best clause, and the next best of its story too if that has a fair chance and the two fit."""
+    in_full = not best.is_answer or question.gap in _IN_ANY_CLAUSE or "several" in question.cues
+    alone = turn.wording.facts([best], in_full=in_full)
+    others = (m for m in weighed if m.entry is best.entry and m.is_in_body and m.chance >= _WORTH_ADDING)
+    for told in _with_another(best, (other for other in others if not _is_said(other, alone))):
+        for is_whole in (True, False):
+            if len(text := turn.wording.facts(told, in_full=is_whole)) <= MAX_CHARS:
+                return text, told
+    return alone, [best]
+
+
+def _is_said(match: Match, text: str) -> bool:
+    """A clause is told in its own words, but for its ending."""
+    words = match.clause.text
+    return words[: max(5, len(words) - 6)][-12:] in text
+
+
+def _with_another(best: Match, others: Iterator[Match]) -> Iterator[list[Match]]:
+    for other in others:
+        first, second = sorted((best, other), key=lambda match: match.fact)
+        apart = second.clause.sentence - first.clause.sentence
+        if apart == 0:
+            yield [replace(best, facts=tuple(sorted({*best.facts, *other.facts})))]
+        elif apart == 1 or _stands_alone(second):
+            yield [first, second]
+
+
+def _stands_alone(match: Match) -> bool:
+    """After any sentence but its own forerunner, one with no subject, or with それ, would be about the wrong thing."""
+    facts, sentence = match.entry.account.facts, match.clause.sentence
+    said = "".join(fact.text for fact in facts[: match.fact + 1] if fact.sentence == sentence).partition("「")[0]
+    return (bool(match.clause.unsaid) or "は" in said or "が" in said) and not _POINTING_BACK.search(said)
