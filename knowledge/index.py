@@ -206,7 +206,7 @@ class NewsIndex:
         citation = (article.id, article.title, article.published, article.url, article.source)
         shelf.add(
             Entry(story.feed, *citation, story.announce, story.day, story.teams, story.games, story.packed),
-            story.terms.split(),
+            story.search_terms,
         )
 
     def remove(self, feed: str, article_id: str) -> None:

@@ -13,6 +13,7 @@ from knowledge.language.marks import Marker
 from knowledge.reading.accounts import read_account
 from knowledge.reading.records import Account, Game
 
+_EDITION = 1  # Of `search_terms`. Raise it with any change to them.
 _decode = msgspec.msgpack.Decoder(Account).decode
 
 
@@ -31,6 +32,14 @@ class Story(msgspec.Struct, frozen=True, gc=False):
     games: tuple[Game, ...] = ()
     terms: str = ""
     packed: bytes = b""
+    edition: int = 0
+
+    @property
+    def search_terms(self) -> list[str]:
+        """A story that was stored before the terms last changed has its own worked out afresh."""
+        if self.edition == _EDITION or not self.packed:
+            return self.terms.split()
+        return search_terms(unpack(self.packed), self.article.published)
 
 
 def unpack(packed: bytes) -> Account:
@@ -77,4 +86,4 @@ class Reader:
         account = read_account(title, body, article.published, self._marker)
         packed = zlib.compress(msgspec.msgpack.encode(account, order="deterministic"), level=3)
         terms = " ".join(search_terms(account, article.published))
-        return Story(article, feed, announce, account.day, account.teams, account.games, terms, packed)
+        return Story(article, feed, announce, account.day, account.teams, account.games, terms, packed, _EDITION)

@@ -9,6 +9,7 @@ _BEFORE_ICHIDAN_RU = "いきぎじちにびみりえけげせぜてでねべめ�
 _IRREGULAR = {"する": "し", "来る": "来", "くる": "き", "ずる": "じ"}
 _JOINING = ("も", "など", "ものの", "もの", "の", "他", "ほか")  # These join clauses only after a predicate.
 _BEFORE_A_VERB = ("に", "が", "で", "と", "て", "、", "へ", "から")
+_LONGEST_PHRASE = 20  # Words with no particle among them.
 _INFLECTED = ("動詞", "助動詞", "形容詞")
 
 
@@ -19,7 +20,7 @@ def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_p
     """
     whole = _without_asides(words)
     words = _without_joints(whole)
-    if not words:
+    if not words or _is_a_list(words):
         return None
     last = words[-1]
     if last.pos in _INFLECTED:
@@ -41,6 +42,12 @@ def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_p
         return None
     present, past = ("します", "しました") if _takes_suru(words) else ("です", "でした")
     return last.end, past if is_past else present
+
+
+def _is_a_list(words: Sequence[Word]) -> bool:
+    return len(words) > _LONGEST_PHRASE and all(
+        word.pos not in ("助詞", *_INFLECTED) for word in words[-_LONGEST_PHRASE:]
+    )
 
 
 def _takes_suru(words: Sequence[Word]) -> bool:

@@ -75,6 +75,8 @@ class Gap:
         question, terms = self._question, self._account.terms
         if self.kind == "amount":
             return list(question.counts) or [term for term in terms if term.startswith("?unit:")]
+        if self.kind == "rival" and question.teams:
+            return [term for term in terms if term[0] == "@" and term[1:] not in question.teams] or ["=matchup"]
         if self.kind != "which":
             return list(_FILLERS.get(self.kind, ()))
         asked = {*question.teams, *(need.terms[0] for need in question.needs if need.kind == "name")}

@@ -9,7 +9,7 @@ from knowledge.index import Entry
 from knowledge.matching.match import Match
 from knowledge.reading.records import Account, Fact
 
-_POINTING = re.compile("この回|その|前[日夜]|今度")
+_POINTING = re.compile("この回|その|これ[はがで]|前[日夜]|今度")
 _WEIGHTS = {"=decisive": 2.0, "=news": 2.0, "=play": 0.5, "=highlight": 1.0, "=winning_deed": 0.7, "=losing_deed": 1.0}
 
 

@@ -43,7 +43,9 @@ def gap_of(
         return "amount", (*people, *counts)
     if "=score" in concepts and cues.isdisjoint(("who", "why", "when")) and not SCORE.search(text):
         return "amount", ("=score",)
-    units = tuple(f"?unit:{found[1]}" for found in _UNIT.finditer(text) if not _is_verb(text[found.start(1) :]))
+    words = {mark.start for mark in marks if mark.terms == ("?what",) and mark.end > mark.start + 1}  # 何色
+    counters = (found for found in _UNIT.finditer(text) if found.start() not in words)
+    units = tuple(f"?unit:{found[1]}" for found in counters if not _is_verb(text[found.start(1) :]))
     wants_any_amount = any("?amount" in mark.terms and text[mark.start] not in "0123456789一二三" for mark in marks)
     is_amount = wants_any_amount or (bool(units) and cues.isdisjoint(("when", "which", "who")))
     stated = next((gap for gap in _GAPS if (is_amount if gap == "amount" else gap in cues)), "")

@@ -44,7 +44,7 @@ def _letters_naming(person: Person, run: re.Match[str]) -> int:
     """How many of the run's first letters name the person. Katakana is set off, so all of it must."""
     if not person.sounds:
         return 0
-    family, given = person.sounds
+    family, given, *_ = (*person.sounds, "")
     heard = katakana(run[0])
     names = {family, given, family + given, family + given[:2], family[:2] + given[:2], family[:2] + given}
     for length in [len(heard)] if heard == run[0] else range(len(heard), 1, -1):

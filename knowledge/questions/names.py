@@ -13,6 +13,8 @@ from models.parsing.records import Entity, Sentence, Word
 
 _MOST_WORDS, _LONGEST_NAME = 3, 9
 _RUN = re.compile("[一-龥々ァ-ヶーA-Za-z]{3,}")
+_NEW_SCRIPT = re.compile("[ァ-ヶー](?!戦|監督|選手|投手|氏)[一-龥]")  # ダルビッシュ初登板
+_BEFORE_TTE = re.compile("[一-龥]{2}(?=って)")
 _HONORIFICS = ("さん", "くん", "君", "ちゃん", "選手", "投手", "監督")
 
 
@@ -32,10 +34,17 @@ def with_names_set_off(text: str, scope: Scope, marker: Marker) -> str:
             is_joint = any(map(is_name, words))
         else:
             is_own_word = len(first) == 1 and len(run) > 1 and scope.count(run[:2]) > scope.count(f"&{first}")
-            is_joint = first not in labels and not is_own_word and any(w in labels or w in days for w in words[1:])
+            is_new_word = any(w in labels or w in days for w in words[1:]) or bool(
+                _NEW_SCRIPT.match(run, len(first) - 1)
+            )
+            is_joint = first not in labels and not is_own_word and is_new_word
         return f"{first} {parted(rest)}" if is_joint and not scope.count(run) else run
 
-    return _RUN.sub(lambda run: parted(run[0]), text)
+    def quoted(noun: re.Match[str]) -> str:
+        """引退って has no verb 退く in it."""
+        return noun[0] + " " * bool(noun[0] in labels or scope.count(noun[0]))
+
+    return _BEFORE_TTE.sub(quoted, _RUN.sub(lambda run: parted(run[0]), text))
 
 
 def with_known_names(sentence: Sentence, scope: Scope, marker: Marker) -> Sentence:

@@ -27,6 +27,7 @@ _DECORATION = re.compile(
 _BOOKISH_END = re.compile("(?<=は)(誰|どこ|何|いつ)か(?=[。?]|$)")  # Anywhere else, 誰か is somebody.
 _NOT_WITHIN_KATAKANA = "(?!(?<=[ァ-ヶー])[ァ-ヶー])"
 _IDLE_CUES = {"?filler", "?personal", "?everyday", "?minor", "?asks"}
+_NOUN_LETTER = re.compile("(?!監督|選手|投手)[一-龥ァ-ヶ]")
 _REMARK = re.compile(r"[^、。!\s]*[ぁ-んー][、。!\s]+")
 
 
@@ -42,7 +43,7 @@ class QuestionReader:
     def analyse(self, text: str, scope: Scope) -> Sentence:
         text = _DECORATION.sub(" ", normalise(text[:MAX_CHARS])).strip()
         text = _BOOKISH_END.sub(r"\1ですか", text)
-        text = self._variant.sub(lambda found: self._plain[found[0]], text)
+        text = self._variant.sub(self._plainly, text)
         text = with_written_names(with_names_set_off(text, scope, self._marker), scope, self._marker)
         sentence = self._analyser.question(text)
         return with_known_names(sentence, scope, self._marker)
@@ -54,6 +55,11 @@ class QuestionReader:
         # In a long question a date is one more thing that describes the answer, and may be of any year.
         is_described = question.is_long and day and sentence.text[day.start].isdigit()
         return self._from_the_players_side(self._question(sentence, None) if is_described else question, scope)
+
+    def _plainly(self, found: re.Match[str]) -> str:
+        """A space keeps the name from running into the next one: ノムさんキヨシ."""
+        is_joined = found[0] in self._vocabulary.nicknames and _NOUN_LETTER.match(found.string, found.end())
+        return self._plain[found[0]] + " " * bool(is_joined)
 
     def _question(self, sentence: Sentence, day: NamedDay | None) -> Question:
         text = sentence.text
@@ -139,7 +145,7 @@ def _past_remarks(sentence: Sentence, marks: Sequence[Mark], dated: range) -> in
     start = 0
     while telling and (remark := _REMARK.match(sentence.text, start)) and remark.end() <= min(telling):
         last = [word for word in sentence.words if word.end < remark.end()][-1:]
-        if last and last[0].subpos in ("格助詞", "係助詞"):
+        if last and (last[0].subpos in ("格助詞", "係助詞") or last[0].surface in ("やつ", "の", "って")):
             break
         start = remark.end()
     return start

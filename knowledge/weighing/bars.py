@@ -29,7 +29,7 @@ def allowed(
     question = situation.question
     least = np.array([_least_strength(clue, situation, vocabulary) for clue in traces.clues])[:, None]
     has_essentials = (spread.by_story(traces.strength) >= least).sum(axis=0) == len(least)
-    clauses: NDArray[np.bool_] = has_essentials[spread.story]
+    clauses: NDArray[np.bool_] = (has_essentials & _bears_on(situation, spread, traces))[spread.story]
     clauses[spread.where(lambda page: _barred(page, situation, vocabulary))] = False
     if _wants_outcome(question):
         told = np.maximum(spread.marked(spread.with_terms(_RESULTS))[0], marks[FILLER])
@@ -37,6 +37,14 @@ def allowed(
     if question.gap == "amount" and question.counts:
         clauses &= (marks[FILLER] > 0) | [any(map(str.isnumeric, text)) for text in spread.texts]
     return clauses
+
+
+def _bears_on(situation: Situation, spread: Spread, traces: Traces) -> NDArray[np.bool_]:
+    """[stories]: whether each is the thread's, or has some of the question. 高さ is not about 高寺."""
+    firm = [row for row, clue in enumerate(traces.clues) if clue.kind != "cue" and not clue.is_recalled]
+    has_any = spread.by_story(traces.strength[firm]).max(axis=0, initial=0 if firm else 1) >= _HINTED
+    found: NDArray[np.bool_] = has_any | [page.entry.key in situation.thread for page in spread.pages]
+    return found
 
 
 def _least_strength(clue: Clue, situation: Situation, vocabulary: Vocabulary) -> float:
@@ -48,7 +56,7 @@ def _least_strength(clue: Clue, situation: Situation, vocabulary: Vocabulary) ->
     if clue.is_recalled or question.is_long:
         return 0.0
     if clue.kind == "person":
-        return _HINTED * (term == question.names[0].surname and situation.scope.person(term) is not None)
+        return _HINTED * (len(question.names) == 1 and situation.scope.person(term) is not None)
     is_point = question.point is not None and question.point.terms == clue.terms
     return _HINTED * (is_point and not question.gap and vocabulary.is_a(term, "=news"))
 
@@ -72,7 +80,7 @@ def _barred(page: Page, situation: Situation, vocabulary: Vocabulary) -> Iterabl
     )
     barred = list(_untimely(account, question, is_of_play=is_of_play))
     if is_of_play and account.games and not question.is_long:
-        matched = {match.fact for match in situation.matches if match.entry is page.entry and match.is_answer}
+        matched = {match.fact for match in situation.matches if match.entry == page.entry and match.is_answer}
         barred += (index for index in _in_the_wrong_role(account, question, vocabulary) if index not in matched)
     return barred
 

@@ -10,6 +10,7 @@ from knowledge.index import Entry
 from knowledge.language.numbers import SCORE
 from knowledge.reading.records import Account, Fact
 
+_HIRAGANA = re.compile("[ぁ-ん]")
 _SORTS = ("=news", "=play", "=outcome", "=score", "=reason", "=place", "?date", "?quote")
 _SHAPES = (
     SCORE,
@@ -63,6 +64,7 @@ def _traits(account: Account, index: int, fact: Fact) -> tuple[float, ...]:
         "「" in fact.text,
         min(sum(map(str.isdigit, fact.text)), 8) / 8,
         fact.ending is None,
+        len(_HIRAGANA.findall(fact.text)) / len(fact.text),  # A table or a list of links has few.
         account.is_play,
         bool(account.games),
         bool(account.setting),

@@ -68,6 +68,10 @@ def _stories(situation: Situation, clues: Sequence[Clue]) -> list[Entry]:
     if situation.within and situation.within[0].games and all(n.kind == "concept" for n in question.firm_needs):
         return list(situation.within)  # 先発は？ is about this game, and another's starter is no answer.
     weights = {clue.terms[0]: clue.weight for clue in clues if clue.kind != "cue" and scope.count(clue.terms[0])}
+    absent = (clue for clue in clues if clue.kind != "cue" and clue.terms[0] not in weights)
+    weights |= {
+        term: clue.weight / 2 for clue in absent for term in clue.kin_terms[:_OF_EACH_SORT] if scope.count(term)
+    }
     leads = sorted(weights, key=scope.count)[:_LEADS] or [EVERY_STORY]
     weights |= {term: 0.3 for term in question.counts[:2] if term[0] == "#"}
     weights |= {year_term(year): 1.0 for year in question.years}

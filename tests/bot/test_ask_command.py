@@ -25,7 +25,7 @@ def test_one_answer_with_its_source_and_explanation():
     assert result.stdout.startswith("先発の大竹は")
     assert "[sample 7/3 " in result.stdout
     assert "gap: who" in result.stderr
-    assert "candidate: score" in result.stderr
+    assert "candidate: chance" in result.stderr
 
 
 def test_cases_as_windows_saves_them_each_in_a_fresh_channel(tmp_path):

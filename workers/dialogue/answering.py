@@ -13,26 +13,30 @@ from knowledge.questions.records import Question
 from knowledge.reading.events import is_told
 from knowledge.weighing.records import Situation
 from workers.dialogue import reasons
-from workers.dialogue.games import tell_game, with_teams
+from workers.dialogue.games import as_of_league, tell_game, with_teams
 from workers.dialogue.headlines import latest
 from workers.dialogue.offers import nearest
 from workers.dialogue.records import Focus, Reply
 from workers.dialogue.telling import tell
 from workers.dialogue.turns import Draft, Turn, plain_reply
 
-_SURE = 0.68  # The chance from which a reply is given as the answer, and not merely offered.
+_SURE = 0.64  # The chance from which a reply is given as the answer, and not merely offered.
 _STILL_NEWS = timedelta(3)
 _ALL_TOLD = "この話題で、ほかにお伝えできる記事は見つかりませんでした。"
 
 
 def answer(turn: Turn, question: Question, within: Sequence[Entry] = ()) -> Reply:
     """`within` are the stories of the thread, to which the rules keep for a follow-up."""
+    if of_league := as_of_league(turn, question):
+        return turn.reply(question, latest(turn, of_league, of_games=True))
     if is_result := asks_result(question):
         question = with_teams(turn, question, within)
+        if question.gap == "why" and within and turn.focus.told:  # The result has been told, and the plays tell why.
+            return more(turn, question, within, set(), in_detail=True)
         if draft := tell_game(turn, question, within):
             return turn.reply(question, draft)
     if _asks_for_any_news(question, is_result=is_result) and not within:
-        return turn.reply(question, latest(turn, question))
+        return turn.reply(question, latest(turn, question, of_games=is_result and bool(question.concepts)))
     situation = situation_of(turn, question, within or latest_reports(turn.search, question))
     if weighed := turn.weigher.weigh(situation):
         return _from_facts(turn, situation, weighed)

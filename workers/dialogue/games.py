@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from knowledge.index import Entry
-from knowledge.matching.results import Result, find_result, is_superseded
+from knowledge.matching.results import Result, asks_result, find_result, is_superseded
 from knowledge.questions.records import OUTCOMES, Need, Question
 from workers.dialogue import reasons
 from workers.dialogue.turns import Draft, Turn, cite
@@ -17,6 +17,18 @@ def with_teams(turn: Turn, question: Question, within: Sequence[Entry]) -> Quest
     """勝った？ with no team is about the thread's game, or else the channel's team."""
     teams = question.teams or (within[0].account.teams if within else tuple(turn.interests.teams()[:1]))
     return replace(question, teams=teams, side=question.side or next(iter(teams), ""))
+
+
+def as_of_league(turn: Turn, question: Question) -> Question | None:
+    """パ・リーグの結果 as a question about all that league's teams."""
+    for need in question.firm_needs if not question.has_subject else ():
+        teams = tuple(
+            team.id for team in turn.wording.pack.teams if team.league and need.terms[0].startswith(team.league + "・")
+        )
+        rest = replace(question, needs=tuple(other for other in question.needs if other != need))
+        if teams and rest.gap in ("", "how") and asks_result(rest):
+            return replace(rest, teams=teams, needs=())
+    return None
 
 
 def tell_game(turn: Turn, question: Question, within: Sequence[Entry]) -> Draft | None:

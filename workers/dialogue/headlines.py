@@ -15,9 +15,11 @@ _LINES = 3
 _LOOKED_AT = 30
 
 
-def latest(turn: Turn, question: Question) -> Draft:
+def latest(turn: Turn, question: Question, *, of_games: bool = False) -> Draft:
     """With no name, the news is of the channel's teams, or else of anyone."""
-    entries = list(islice(_distinct(_about(turn, question)), _LINES))
+    entries = list(
+        islice(_distinct([entry for entry in _about(turn, question) if entry.games or not of_games]), _LINES)
+    )
     if not entries:
         return nearest(turn, question, (), ())
     return Draft(turn.wording.headlines(entries), [cite(entry) for entry in entries], reasons.LATEST)

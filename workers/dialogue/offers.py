@@ -10,28 +10,40 @@ from msgspec.structs import replace
 
 from knowledge.index import Entry
 from knowledge.matching.match import Match
+from knowledge.matching.passages import is_repeat
 from knowledge.matching.results import asks_result
 from knowledge.questions.records import Question
 from workers.dialogue.reasons import NEAREST, NOTHING_NEAR
 from workers.dialogue.turns import Draft, Turn, cite
 from workers.dialogue.wording import MAX_CHARS
 
-_NEAR = 0.35  # The chance of an answer among the weighed clauses, from which the best is worth offering.
-_THE_POINT, _BUT = "お尋ねの点は記事に", "見つかりませんが、"
+_NEAR = 0.4  # The chance of an answer among the weighed clauses, from which the best is worth offering.
+_THE_POINT, _A_SURE_ANSWER, _BUT = "お尋ねの点は記事に", "確かな答えは", "見つかりませんが、"
 
 
 def nearest(turn: Turn, question: Question, within: Sequence[Entry], weighed: Sequence[Match]) -> Draft:
     """`weighed` are the clauses that were too unlikely to be given as the answer."""
     about, lacking = _about(question), _lacking(turn, question)
     room = MAX_CHARS - max(len(lacking), len(_THE_POINT)) - len(_BUT)
-    found = [match for match in weighed[:1] if sum(other.chance for other in weighed) >= _NEAR]
-    if not found and about.has_subject and not (question.is_long or asks_result(question)):
-        found = turn.search.answers(about, within)
-    for offer in [_told(turn, found[0], room)] if found else _farther(turn, question, within, room):
+    if sum(match.chance for match in weighed) >= _NEAR:
+        return _offered(_A_SURE_ANSWER, _told(turn, weighed[0], room), within)
+    is_relaxed = about.has_subject and not (question.is_long or asks_result(question))
+    for match in turn.search.answers(about, within)[:1] if is_relaxed else ():
+        if is_repeat(match, turn.focus.told):
+            return _nothing(_THE_POINT, within)
+        return _offered(_THE_POINT, _told(turn, match, room), within)
+    for offer in _farther(turn, question, within, room):
         # If news of the same subject and day was found, it is only the point that is lacking.
         is_same_day = question.day in (None, offer.told[0].entry.day)
-        opening = _THE_POINT if found or (is_same_day and not question.names) else lacking
-        return Draft(opening + _BUT + offer.text, offer.told, NEAREST, within, kind="related")
+        return _offered(_THE_POINT if is_same_day and not question.names else lacking, offer, within)
+    return _nothing(lacking, within)
+
+
+def _offered(lacking: str, offer: Draft, within: Sequence[Entry]) -> Draft:
+    return Draft(lacking + _BUT + offer.text, offer.told, NEAREST, within, kind="related")
+
+
+def _nothing(lacking: str, within: Sequence[Entry]) -> Draft:
     return Draft(f"すみません、{lacking}見つかりませんでした。", (), NOTHING_NEAR, within, "none")
 
 

@@ -118,7 +118,8 @@ def _small_talk(question: Question) -> Reply:
 
 def _settles(reply: Reply, question: Question, at: datetime) -> bool:
     """Whether the news answers a line that may be small talk. Some old article has any everyday word."""
-    is_pointed = bool(question.firm_needs or (question.gap and question.has_subject))
+    is_wish = "personal" in question.cues and not question.gap
+    is_pointed = not is_wish and bool(question.firm_needs or (question.gap and question.has_subject))
     return reply.kind == "answer" and is_pointed and (question.is_long or at - reply.sources[0].published <= _FRESH)
 
 

@@ -18,7 +18,8 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _ONE_QUOTATION = re.compile("「[^「」]*」")
 _LABEL = re.compile(r"^【[A-Za-z ]{8,}】")  # A column's name.
 _CONTINUING = re.compile(r"^(?:続く(?![\d一二三四五六七八九十])|対する|さらに、?|そして、?|それでも)")
-_OWN_TOPIC = re.compile(r"[^\W\dぁ-ん回日季週戦盤半]{2,4}は")  # 防御率は1.21 is his 防御率.
+_TOPIC = re.compile(r"[^\W\dぁ-ん回日季週戦盤半]{2,4}は|.{0,20}のは")
+_FIGURE = re.compile(r"\D{2,10}\d")
 
 
 def spoken(match: Match, room: int, *, in_full: bool = False) -> str:
@@ -135,5 +136,6 @@ def _is_carried(match: Match) -> bool:
 def _with_subject(text: str, subject: str) -> str:
     if not subject or subject in text:
         return text
-    joint = "の" if _OWN_TOPIC.match(text) else "は、" if "は" in text[:12] or text[0] == "「" else "は"
-    return subject + joint + text
+    if topic := _TOPIC.match(text):  # 防御率は1.21 is his 防御率, but 収穫は勝野だった is nothing of his.
+        return f"{subject}の{text}" if "の" not in topic[0] and _FIGURE.match(text) else text
+    return subject + ("は、" if "は" in text[:12] or text[0] == "「" else "は") + text

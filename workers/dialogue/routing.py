@@ -1,5 +1,6 @@
 """Is a message a news question, a follow-up or small talk? A question about a fact must never reach the generator."""
 
+import re
 from typing import Literal
 
 from knowledge.questions.intent import Intent, Thread
@@ -9,6 +10,7 @@ from knowledge.questions.records import Question
 Route = Literal["question", "maybe", "more", "detail", "chat"]
 
 _SHORT, _BARE = 24, 6  # Characters.
+_ASKING_END = re.compile("(?:[かはんのけ誰何]|どこ|いつ|だれ|なに|いく[つら]|[たる]|って|でしょう)笑?$")
 _ASKS, _MAY_ASK = 0.45, 0.15
 
 
@@ -17,8 +19,10 @@ def route(question: Question, intent: Intent, thread: Thread, *, was_asked_which
         return request
     if was_asked_which and question.has_subject and not question.has_predicate:
         return "question"
-    if _says_too_little(question, thread):
+    if _says_too_little(question, thread) or _is_a_remark(question):
         return "chat"
+    if "news" in question.cues and "personal" not in question.cues and len(question.text) <= _SHORT:
+        return "question"
     chance = intent.chance_of_asking(question, thread)
     return "question" if chance >= _ASKS else "maybe" if chance >= _MAY_ASK else "chat"
 
@@ -28,7 +32,18 @@ def _says_too_little(question: Question, thread: Thread) -> bool:
     if question.has_subject or len(question.needs) > 1 or question.day:
         return False
     is_cheer = not (thread or question.gap) and "bare" in question.cues and "asks" not in question.cues
-    return is_cheer or ("everyday" in question.cues and not question.needs)
+    return is_cheer or ("everyday" in question.cues and not question.needs and question.gap in ("", "amount"))
+
+
+def _is_a_remark(question: Question) -> bool:
+    """Only a short line asks with no sign of asking, and a long one has its sign at the end."""
+    text = question.text.rstrip("。 ")
+    if "request" in question.cues or "?" in text[-_SHORT // 2 :]:
+        return False
+    if len(text) > _SHORT:
+        is_put = text.endswith(("か", "答えよ")) or bool(question.gap and _ASKING_END.search(text))
+        return not is_put and not ("?" in text and len(text) <= 2 * _SHORT)
+    return text.endswith("!") and not question.gap and "?" not in text
 
 
 def _request_for_more(question: Question, thread: Thread) -> Route | None:

@@ -20,12 +20,16 @@ _RETOLD = 0.5  # How often another clause that answers only says the same, as a 
 def tell(turn: Turn, question: Question, matches: Sequence[Match], weighed: Sequence[Match]) -> tuple[Draft, float]:
     """The first of `matches` in words, and the chance that they answer. `weighed` are all the clauses that might."""
     best = matches[0]
-    of_event = [match for match in matches if match.entry is best.entry or _is_one_event(match.entry, best.entry)]
+    of_event = [match for match in matches if match.entry == best.entry or _is_one_event(match.entry, best.entry)]
     text, told = _several(turn, question, of_event) or _likeliest(turn, question, best, weighed)
-    sentences = {(match.entry.key, match.entry.account.facts[i].sentence) for match in told for i in match.facts}
+    sentences = _sentences(told)
     chance = sum(m.chance * (1 if (m.entry.key, m.clause.sentence) in sentences else _RETOLD) for m in weighed)
     stage = reasons.EXACT if best.is_exact else reasons.PARTIAL if best.is_answer else reasons.WORDS
     return Draft(text, told, stage.with_values(chance=chance), [match.entry for match in of_event]), chance
+
+
+def _sentences(told: Sequence[Match]) -> set[tuple[str, int]]:
+    return {(match.entry.key, match.entry.account.facts[i].sentence) for match in told for i in match.facts}
 
 
 def _is_one_event(one: Entry, other: Entry) -> bool:
@@ -56,7 +60,7 @@ def _everyone(turn: Turn, question: Question, matches: Sequence[Match]) -> list[
         return []
     people: dict[str, Match] = {}
     for match in matches:
-        if match.person and match.entry is best.entry and match.is_in_body and match.coverage >= best.coverage - 0.08:
+        if match.person and match.entry == best.entry and match.is_in_body and match.coverage >= best.coverage - 0.08:
             people.setdefault(match.person.full_name, match)
     found = sorted(people.values(), key=lambda match: match.fact)
     return found if len({match.fact for match in found}) > 1 else []
@@ -66,8 +70,9 @@ def _likeliest(turn: Turn, question: Question, best: Match, weighed: Sequence[Ma
     """The best clause, and the next best of its story too if that has a fair chance and the two fit."""
     in_full = not best.is_answer or question.gap in _IN_ANY_CLAUSE or "several" in question.cues
     alone = turn.wording.facts([best], in_full=in_full)
-    others = (m for m in weighed if m.entry is best.entry and m.is_in_body and m.chance >= _WORTH_ADDING)
-    for told in _with_another(best, (other for other in others if not _is_said(other, alone))):
+    others = [m for m in weighed if m.entry == best.entry and m.is_in_body and not _is_said(m, alone)]
+    least = max([_WORTH_ADDING, *(other.chance / 3 for other in others)])  # A poor third would be mere padding.
+    for told in _with_another(best, (other for other in others if other.chance >= least)):
         for is_whole in (True, False):
             if len(text := turn.wording.facts(told, in_full=is_whole)) <= MAX_CHARS:
                 return text, told
@@ -86,7 +91,7 @@ def _with_another(best: Match, others: Iterator[Match]) -> Iterator[list[Match]]
         apart = second.clause.sentence - first.clause.sentence
         if apart == 0:
             yield [replace(best, facts=tuple(sorted({*best.facts, *other.facts})))]
-        elif apart == 1 or _stands_alone(second):
+        elif len(_sentences([best, other])) == 2 and (apart == 1 or _stands_alone(second)):
             yield [first, second]
 
 

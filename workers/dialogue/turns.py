@@ -79,8 +79,8 @@ class Turn:
         """The first match, and one more if any says something new and the reply stays short."""
         first, told = matches[0], marks_of(matches[0])
         for match in matches[1:8]:
-            pair = sorted([first, match], key=lambda other: (other.entry is not first.entry, other.fact))
-            is_new = not is_repeat(match, told, by_deeds=match.entry is not first.entry)
+            pair = sorted([first, match], key=lambda other: (other.entry != first.entry, other.fact))
+            is_new = not is_repeat(match, told, by_deeds=match.entry != first.entry)
             if is_new and len(self.wording.facts(pair)) <= _TWO_SENTENCES:
                 return pair
         return [first]

@@ -20,7 +20,7 @@ class Wording:
     """Words replies as of one moment."""
 
     def __init__(self, pack: Pack, at: datetime) -> None:
-        self._pack, self._today = pack, fans_day(at)
+        self.pack, self._today = pack, fans_day(at)
 
     def day(self, day: date) -> str:
         if day == self._today:
@@ -28,7 +28,7 @@ class Wording:
         return f"{day.month}月{day.day}日" if day.year == self._today.year else f"{day.year}年{day.month}月{day.day}日"
 
     def team(self, team_id: str) -> str:
-        team = self._pack.team(team_id)
+        team = self.pack.team(team_id)
         return team.name if team else team_id
 
     def which_of(self, people: Sequence[Person]) -> str:
@@ -83,11 +83,17 @@ class Wording:
         account = match.entry.account
         fact = account.facts[match.fact]
         day = fact.day if fact.day and not fact.is_planned and account.is_play else account.day
-        if account.is_play and account.setting and "=reserves" in account.terms:
+        is_play = account.has(match.fact, "=play") and "「" not in fact.text
+        if (
+            account.is_play
+            and account.setting
+            and "=reserves" in account.terms
+            and not account.has(match.fact, "=news")
+        ):
             return f"{self.day(day)}の{account.setting}の記事では、"
         if day == self._today:
             return ""
-        is_of_game = account.is_play and (account.games or account.has(match.fact, "=play"))
+        is_of_game = account.is_play and (account.games or is_play)
         if is_of_game and fact.day and not (fact.is_headline or fact.is_planned or fact.is_dated):
             return f"{self.day(day)}の試合では、"
         return f"{self.day(match.entry.day_published)}の記事では、"

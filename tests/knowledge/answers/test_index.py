@@ -6,7 +6,7 @@ from knowledge.errors import GaiyaError
 from knowledge.index import EVERY_STORY, NewsIndex
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.stories import Story
-from tests.news import at, reader, sample_stories, story
+from tests.news import Channel, at, reader, sample_stories, story
 
 
 def index_of(stories):
@@ -59,3 +59,11 @@ def test_a_mistake_in_a_packs_words_is_named(tmp_path, text, message):
     (tmp_path / "dialogue.toml").write_text(text)
     with pytest.raises(GaiyaError, match=message):
         Vocabulary(replace(reader().analyser.pack, folder=tmp_path))
+
+
+def test_a_story_stored_with_an_earlier_editions_terms_is_found_and_removed():
+    stored = replace(story("阪神３―２中日"), terms="昔の索引語", edition=0)
+    channel = Channel([stored], "07-01 23:00")
+    assert channel.say("今日阪神勝った？").kind == "answer"
+    channel.index.remove("main", stored.article.id)
+    assert len(channel.index) == 0

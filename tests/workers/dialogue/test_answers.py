@@ -145,3 +145,19 @@ def test_the_written_rounds_stay_right(name):
 def test_a_birthday_is_no_appointment():
     visit = story("桑田氏が訪問", "誕生日を迎えた松井のもとを、桑田真澄氏が訪れた。")
     assert Channel([visit], "07-01 23:00").say("桑田って監督になるの？").kind == "related"
+
+
+def test_a_leagues_results_are_its_own_teams_games():
+    reply = Channel().say("パリーグの結果教えて")
+    assert len(reply.sources) == 3
+    assert not any(team in reply.text for team in ("阪神", "巨人", "中日", "広島", "ヤクルト"))
+
+
+@pytest.mark.parametrize("line", ["阪神勝ったー！", "今も巨人と広島以外は実況荒れへんし別に影響なさそうやけど"])
+def test_a_cheer_or_a_long_remark_asks_nothing(line):
+    assert Channel().say(line).kind == "chat"
+
+
+def test_any_news_may_be_asked_for_and_nothing_is_offered_for_a_question_about_other_things():
+    assert len(Channel().say("なんかニュースある？").sources) == 3
+    assert Channel().say("富士山の高さは？").kind == "none"

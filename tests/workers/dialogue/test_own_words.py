@@ -16,7 +16,7 @@ NEWS = [
     story(
         "少年野球大会の協賛が決まる",
         "東北少年野球連盟は１日、秋の大会の特別協賛社が青葉電機に決まったと発表した。"
-        "大会は１０月１０日に開幕し、４８チームが参加する。",
+        "大会は１０月１０日に開幕し、４８チームが参加する。大会のチームカラーは青色だ。",
     ),
 ]
 
@@ -28,6 +28,7 @@ NEWS = [
         ("瀬戸口の馴れ初めって何？", "知人の紹介"),
         ("瀬戸口の趣味なに", "渓流釣り"),
         ("せとぐち結婚したん？", "結婚"),
+        ("大会のチームカラーって何色？", "青色"),
         ("セトさんの趣味なに？", "渓流釣り"),
         ("東北少年野球連盟が開く秋の大会には、全部でいくつのチームが参加する予定か。", "48チーム"),
     ],
@@ -68,3 +69,10 @@ def test_a_name_is_told_from_the_words_that_it_runs_into(question, surname):
 
 def test_a_common_word_that_sounds_like_a_player_is_not_he():
     assert "津森" not in Channel().say("森下は来年も続けるつもりなん？").text
+
+
+def test_a_noun_before_tte_is_not_read_as_a_verb():
+    channel = Channel()
+    assert channel.dialogue.questions.read("森下は引退ってこと？", channel.index.scope(None, channel.at)).concepts == {
+        "=retire"
+    }

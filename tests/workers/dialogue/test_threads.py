@@ -152,3 +152,11 @@ def test_the_other_sides_starter_is_never_another_days():
     channel = Channel(time="07-03 22:30")
     first = channel.say("今日の楽天どうだった")
     assert {source.id for source in channel.say("相手の先発は？").sources} <= {source.id for source in first.sources}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("村上の調子どう？", "防御率は？"), ("ソフトバンク勝った？", "なんで？")]
+)
+def test_what_was_just_said_is_not_said_again(first, second):
+    channel = Channel()
+    assert channel.say(first).text not in channel.say(second).text
