@@ -1,11 +1,15 @@
 """Everyday words, and the words in which the news says the same or answers them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from knowledge.domain.pack import Pack
+from knowledge.errors import GaiyaError
 from knowledge.language.vocabulary import read_words
+
+_WORD = re.compile(r"[^\s、,]+")
 
 
 class Thesaurus:
@@ -13,11 +17,17 @@ class Thesaurus:
 
     def __init__(self, pack: Pack) -> None:
         self._kin: dict[str, list[str]] = defaultdict(list)
-        paths = (folder / "thesaurus.txt" for folder in (Path(__file__).parent, pack.folder))
-        for line in (line for path in paths if path.exists() for line in read_words(path).splitlines()):
-            asked, _, written = line.partition("#")[0].partition(":")
-            for word in asked.lower().split():
-                self._kin[word] += written.split()
+        for folder in (Path(__file__).parent, pack.folder):
+            if (path := folder / "thesaurus.txt").exists():
+                self._learn(path)
 
     def kin(self, words: Iterable[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(other for word in words for other in self._kin.get(word, ())))
+        return tuple(dict.fromkeys(other for word in words for other in self._kin.get(word.lower(), ())))
+
+    def _learn(self, path: Path) -> None:
+        for number, line in enumerate(read_words(path).splitlines(), 1):
+            asked, colon, written = line.partition("#")[0].partition(":")
+            if asked.strip() and not colon:
+                raise GaiyaError(f"{path}, line {number}: a colon must part the asked words from the written ones.")
+            for word in _WORD.findall(asked.lower()):
+                self._kin[word] += _WORD.findall(written)

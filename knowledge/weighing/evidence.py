@@ -10,7 +10,7 @@ from knowledge.matching.gaps import kind_of_gap
 from knowledge.matching.match import Match
 from knowledge.matching.results import asks_result
 from knowledge.matching.roles import is_about_play, is_named
-from knowledge.weighing.bars import allowed
+from knowledge.weighing.bars import Bars
 from knowledge.weighing.clues import Clue
 from knowledge.weighing.marks import FILLER, marks_of
 from knowledge.weighing.pages import Page
@@ -40,7 +40,7 @@ def gather(situation: Situation, clues: Sequence[Clue], spread: Spread, vocabula
         + (in_sentence + rules[_IS_ANSWER])
         + (1.5 * in_story + 0.7 * stories[:, _IS_FRESH] + stories[:, _IS_IN_THREAD])[spread.story]
     )
-    eligible = np.flatnonzero(allowed(situation, spread, traces, marks, vocabulary))
+    eligible = np.flatnonzero(Bars(situation, vocabulary).passed(spread, traces, marks[FILLER]))
     if not len(chosen := eligible[np.argsort(-promise[eligible], kind="stable")[:_SHORTLIST]]):
         return None
     marks = np.vstack([marks, rules[:3]])

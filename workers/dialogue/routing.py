@@ -11,6 +11,7 @@ Route = Literal["question", "maybe", "more", "detail", "chat"]
 
 _SHORT, _BARE = 24, 6  # Characters.
 _ASKING_END = re.compile("(?:[かはんのけ誰何]|どこ|いつ|だれ|なに|いく[つら]|[たる]|って|でしょう)笑?$")
+_FACT_GAPS = ("who", "amount", "when", "where")
 _ASKS, _MAY_ASK = 0.45, 0.15
 
 
@@ -24,7 +25,8 @@ def route(question: Question, intent: Intent, thread: Thread, *, was_asked_which
     if "news" in question.cues and "personal" not in question.cues and len(question.text) <= _SHORT:
         return "question"
     chance = intent.chance_of_asking(question, thread)
-    return "question" if chance >= _ASKS else "maybe" if chance >= _MAY_ASK else "chat"
+    is_of_fact = question.has_subject and question.gap in _FACT_GAPS and "personal" not in question.cues
+    return "question" if chance >= (_MAY_ASK if is_of_fact else _ASKS) else "maybe" if chance >= _MAY_ASK else "chat"
 
 
 def _says_too_little(question: Question, thread: Thread) -> bool:

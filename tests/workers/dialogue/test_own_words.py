@@ -3,6 +3,7 @@
 import pytest
 
 from knowledge.domain.pack import load_pack
+from knowledge.errors import GaiyaError
 from knowledge.language.thesaurus import Thesaurus
 from tests.news import Channel, story
 
@@ -51,7 +52,7 @@ def test_a_piece_of_a_long_quotation_stays_in_quotation_marks():
     assert text.count("「") == text.count("」")
 
 
-@pytest.mark.parametrize("saved", ["推しメン: 主砲 ４番\n", "\ufeff# 注\r\n推しメン：　主砲\t4番  # 注\r\n"])
+@pytest.mark.parametrize("saved", ["推しメン: 主砲、４番\n", "\ufeff# 注\r\n推しメン：　主砲\t4番  # 注\r\n"])
 def test_a_pack_adds_to_the_thesaurus_however_its_file_is_saved(saved, tmp_path):
     (tmp_path / "pack.toml").write_text('name = "mine"')
     (tmp_path / "thesaurus.txt").write_bytes(saved.encode())
@@ -76,3 +77,13 @@ def test_a_noun_before_tte_is_not_read_as_a_verb():
     assert channel.dialogue.questions.read("森下は引退ってこと？", channel.index.scope(None, channel.at)).concepts == {
         "=retire"
     }
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"), [("\n主砲 ４番".encode(), "line 2"), ("主砲: ４番".encode("cp932"), "UTF-8")]
+)
+def test_a_thesaurus_that_cannot_be_read_names_the_cause(saved, cause, tmp_path):
+    (tmp_path / "pack.toml").write_text('name = "mine"')
+    (tmp_path / "thesaurus.txt").write_bytes(saved)
+    with pytest.raises(GaiyaError, match=cause):
+        Thesaurus(load_pack(str(tmp_path)))
