@@ -80,8 +80,7 @@ def _breakdowns(talker: Talker, data: Path) -> None:
         for before, heard, said in zip(chat.utterances, chat.utterances[1:], chat.utterances[2:], strict=False):
             example = whole_example(Pair(tidy(before.text), tidy(heard.text), tidy(said.text)))
             if said.votes and example.prompt and example.reply:
-                candidate = talker.generator.assess(example)
-                scored.append((ranking.fit(candidate, *talker.generator.neutral_likelihoods([candidate])), said.votes))
+                scored.append((ranking.fit(talker.generator.assess(example)), said.votes))
     fine, broken = ([fit for fit, votes in scored if max(votes, key=votes.__getitem__) == mark] for mark in "OX")
     area = mannwhitneyu(fine, broken).statistic / (len(fine) * len(broken))
     rho = spearmanr([fit for fit, _ in scored], [votes["O"] / sum(votes.values()) for _, votes in scored]).statistic

@@ -10,10 +10,12 @@ import numpy as np
 import torch
 
 from benchmarks.talk_measures import corpus_pairs, describe, read_table
+from models.talk.acts import ActReader
 from models.talk.examples import END, LONGEST_REPLY, Stance
 from models.talk.generator import Context, Generator
-from models.talk.talker import Prompt, Talker
+from models.talk.talker import Prompt, Talker, is_everyday
 from models.talk.text import hear, tidy
+from models.talk.turns import Turn
 from models.talk.weights import SHIPPED, Weights
 
 _START = """
@@ -28,17 +30,20 @@ print(f"start to first reply: {time.process_time():.1f} s, {pages * resource.get
 
 @torch.inference_mode()
 def main(data: Path = Path("../shared"), weights: Path = SHIPPED, lines: int = 96) -> None:
-    """Times are CPU time, on casual lines that reach the generator; written replies take microseconds."""
+    """Times are CPU time, on casual lines that reach the generator; other lines take less."""
     torch.set_num_threads(1)
     floats = Weights.load(weights)
-    shipped, plain = Talker.load(weights), Talker(Generator(floats))
+    generator = Generator(floats)
+    shipped, plain = Talker.load(weights), Talker(generator, ActReader.load(weights, generator))
     prompts = [Prompt(row["line"]) for row in read_table("talk_lines.tsv")[::-1]]
-    prompts = [prompt for prompt in prompts if shipped.reader.read(prompt).context][::2][:lines]
+    prompts = [prompt for prompt in prompts if _reaches_generator(shipped, Turn.of(prompt))][:lines]
+    readings = {prompt: shipped.read([Turn.of(prompt)])[0] for prompt in prompts}
     runs: dict[str, tuple[Callable[[Sequence[Prompt]], object], int]] = {
         "textbook float32 beam 15, no reranking": (lambda one: _textbook(floats, plain.generator, one[0]), 1),
-        "Gaiya's search and reranking in float32": (plain.reply, 1),
-        "Gaiya, one at a time": (shipped.reply, 1),
-        "Gaiya, 16 waiting turns": (shipped.reply, 16),
+        "Gaiya's search and reranking": (lambda one: shipped.generate([readings[one[0]]]), 1),
+        "Gaiya's whole turn, in float32": (plain.reply, 1),
+        "Gaiya's whole turn": (shipped.reply, 1),
+        "Gaiya's whole turn, 16 waiting": (shipped.reply, 16),
     }
     times: dict[str, list[float]] = {name: [] for name in runs}
     for start in range(0, len(prompts), 16):  # Interleaved, so that a busy machine slows all alike.
@@ -53,6 +58,10 @@ def main(data: Path = Path("../shared"), weights: Path = SHIPPED, lines: int = 9
     _compare_quality(shipped, plain, data)
 
 
+def _reaches_generator(talker: Talker, turn: Turn) -> bool:
+    return not turn.written and is_everyday(talker.read([turn])[0])
+
+
 def _time(run: Callable[[Sequence[Prompt]], object], prompts: Sequence[Prompt]) -> float:
     start = time.process_time()
     run(prompts)
@@ -60,7 +69,7 @@ def _time(run: Callable[[Sequence[Prompt]], object], prompts: Sequence[Prompt]) 
 
 
 def _compare_quality(shipped: Talker, plain: Talker, data: Path) -> None:
-    pairs = corpus_pairs(data, "test")[:300]
+    pairs = corpus_pairs(data, "valid")[:300]
     prompts, references = [Prompt(pair.prompt, pair.previous) for pair in pairs], [pair.reply for pair in pairs]
     print("float32:           ", describe(plain.reply(prompts), references))
     print("int8, one at a time:", describe([shipped.reply([prompt])[0] for prompt in prompts], references))
@@ -76,7 +85,7 @@ def _textbook(weights: Weights, generator: Generator, prompt: Prompt, width: int
     while len(finished) < width and said.size(1) <= LONGEST_REPLY:
         beams = memory.select(torch.zeros(len(said), dtype=torch.long))
         hidden, state = network.decoder(
-            network.embed(said[:, -1:], torch.full((len(said),), Stance.HOUSE), beams), state
+            network.embed(said[:, -1:], torch.full((len(said),), Stance.REMARK), beams), state
         )
         logs = network.predict(hidden, beams)[:, 0].log_softmax(1)
         scores, places = (scores[:, None] + logs).flatten().topk(width)

@@ -26,6 +26,12 @@ def _tagger() -> Any:
     return fugashi.Tagger()
 
 
+def is_in_dictionary(word: str) -> bool:
+    """Whether UniDic lists a word as it stands."""
+    nodes = _tagger()(word)
+    return len(nodes) == 1 and not nodes[0].is_unk
+
+
 def tokenise(text: str) -> list[Token]:
     """Split normalised text into tokens."""
     tokens = []

@@ -74,7 +74,6 @@ def generator(
     preset: Preset = Preset.chat,
     valid: Annotated[Path | None, typer.Option(exists=True, help="Dialogues to print the perplexity on.")] = None,
     start_from: Annotated[Path | None, typer.Option(exists=True, help="A generator's folder, to fine-tune.")] = None,
-    house_draws: Annotated[int, typer.Option(min=0, help="Pairs drawn from each built-in house pattern.")] = 40,
     epochs: Annotated[float | None, typer.Option(min=0.001, help="[default: the preset's]")] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, help="[default: the preset's]")] = None,
     learning_rate: Annotated[float | None, typer.Option(min=0, max=1, help="[default: the preset's]")] = None,
@@ -86,7 +85,6 @@ def generator(
 
     from models.talk.corpus import read_pairs
     from models.talk.examples import chat_examples, paper_examples
-    from models.talk.house import house_pairs
     from models.talk.training import PRESETS, Trainer, perplexity
     from models.talk.weights import Weights
     from models.vectors.table import VectorTable
@@ -102,13 +100,31 @@ def generator(
     held_out = list(prepare(read_pairs([valid] if valid else [])))
     with _progress() as progress:
         pairs = read_pairs(dialogues)
-        pairs += house_pairs(house_draws, seed) if pairs and preset is Preset.chat else ()
         trainer = Trainer(list(prepare(progress.track(pairs, description="reading"))), words, recipe, device)
         if start_from:
             trainer.start_from(Weights.load(start_from))
         _run(trainer, out, progress)
     if held_out:
         typer.echo(f"perplexity {perplexity(trainer.weights, held_out, device):.2f}")
+
+
+@train.command()
+def acts(
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="From `gaiya train generator`.")],
+    epochs: Annotated[int, typer.Option(min=1)] = 12,
+    seed: Seed = 0,
+) -> None:
+    """Train the act reader on the built-in example lines, and add it to a generator's folder."""
+    from models.talk import house
+    from models.talk.act_training import ActTrainer
+    from models.talk.weights import Weights
+
+    trainer = ActTrainer(Weights.load(folder), house.patterns(), seed)
+    with _progress() as progress:
+        task = progress.add_task("acts", total=1)
+        for done in trainer.run(epochs):
+            progress.update(task, completed=done)
+    trainer.reader.save(folder)
 
 
 @train.command()

@@ -14,7 +14,7 @@ from models.talk.text import Word
 from models.vectors.table import VectorTable
 
 IGNORED = -100
-_SHARE_OF_EPOCH = {Stance.TELL: 0.12, Stance.STOCK: 0.3}  # The bot never gives these; they only teach it topics.
+_SHARE_OF_EPOCH = {Stance.TELL: 0.2, Stance.STOCK: 0.3}  # The bot never gives these; they only teach it topics.
 _OPTIONAL = frozenset({"は", "が", "に", "ね", "な", "の", "て", "居る"})  # What casual speech leaves out.
 _SIBLINGS = 12
 
@@ -37,7 +37,7 @@ class Slot(NamedTuple):
     role: int
 
 
-_BLANK = Slot(0, 0, NOUN)  # Alone, it is the neutral prompt against which a reply's fit is measured.
+_BLANK = Slot(0, 0, NOUN)  # A noun of which nothing is known. Now and then it stands for the whole prompt.
 
 
 class Batcher:

@@ -39,7 +39,6 @@ class Pair(NamedTuple):
     previous: str
     prompt: str
     reply: str
-    house: bool = False
 
 
 def read_pairs(paths: Iterable[Path]) -> list[Pair]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -28,7 +28,6 @@ class Stance(IntEnum):
     ECHO = 3  # A remark that repeats one of the user's nouns.
     ASK = 4
     ECHO_ASK = 5
-    HOUSE = 6  # In the manner of data/house.txt.
 
 
 class Example(NamedTuple):
@@ -74,11 +73,10 @@ def paper_examples(pairs: Iterable[Pair]) -> Iterator[Example]:
 
 def build_vocabulary(examples: Sequence[Example], *, spoken: int, heard: int) -> Vocabulary:
     """Keep the commonest words that occur five times, favouring those of the replies that the bot can give."""
-    weight = {Stance.TELL: 1, Stance.HOUSE: 20}
     said: Counter[Token] = Counter()
     met: Counter[str] = Counter()
     for example in examples:
-        said.update([t for t in example.reply if not isinstance(t, int)] * weight.get(example.stance, 3))
+        said.update([t for t in example.reply if not isinstance(t, int)] * (1 if example.stance is Stance.TELL else 3))
         met.update(word.key for word in example.prompt)
     usual: dict[str, Token] = {}  # Each surface's commonest reading.
     for token, count in said.most_common():
@@ -93,17 +91,19 @@ def build_vocabulary(examples: Sequence[Example], *, spoken: int, heard: int) ->
 
 
 def _choose_reply(pair: Pair, prompt: Sequence[Word]) -> tuple[list[Token | int], Stance]:
-    """People often listen first and then tell. The listening part is kept alone, unless it is a stock phrase."""
+    """People nod, then listen, then tell. The listening part is learned alone, or else a later remark on a noun."""
     parts = _sentences(pair.reply)
-    whole = [token for part in parts for token in part]
-    if pair.house:
-        return _point(whole, prompt), Stance.HOUSE
-    opening = [token for part in takewhile(lambda part: _is_fit(part, prompt), parts) for token in part]
-    reply = _point(opening, prompt)
-    echoes = any(isinstance(piece, int) for piece in reply)
-    if not echoes and persona.is_stock(opening):
-        return _point(whole, prompt), Stance.STOCK if len(opening) == len(whole) else Stance.TELL
-    return reply, Stance(Stance.REMARK + echoes + 2 * (opening[-1].surface == "?"))
+    rest = list(dropwhile(lambda part: persona.is_stock(part) and not _echoes(part, prompt), parts))
+    kept = list(takewhile(lambda part: _is_fit(part, prompt), rest))
+    kept = kept or [part for part in rest if _echoes(part, prompt) and _is_fit(part, prompt)][:1]
+    tokens = [token for part in kept or rest or parts for token in part]
+    if not kept:
+        return _point(tokens, prompt), Stance.TELL if rest else Stance.STOCK
+    return _point(tokens, prompt), Stance(Stance.REMARK + _echoes(tokens, prompt) + 2 * (tokens[-1].surface == "?"))
+
+
+def _echoes(tokens: Sequence[Token], prompt: Sequence[Word]) -> bool:
+    return any(isinstance(piece, int) for piece in _point(tokens, prompt))
 
 
 def _sentences(reply: str) -> list[list[Token]]:

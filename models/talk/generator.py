@@ -8,18 +8,18 @@ import numpy as np
 import torch
 
 from models.talk import persona
-from models.talk.examples import LONGEST_PREVIOUS, LONGEST_PROMPT, UNKNOWN, Example, Stance
-from models.talk.grounds import SLOT, Grounds
-from models.talk.network import NOUN, PADDING, PREVIOUS, WORD, Heard, Memory
+from models.talk.examples import END, LONGEST_PREVIOUS, LONGEST_PROMPT, UNKNOWN, Example, Stance
+from models.talk.network import NOUN, PADDING, PREVIOUS, WORD, ChatNetwork, Heard, Memory
 from models.talk.search import beam_search, log_likelihoods
 from models.talk.text import Word
 from models.talk.weights import Weights
 
-# Five groups of three make the paper's beam of 15. In one group, all 15 would be variants of one sentence.
-STANCES = (Stance.REMARK, Stance.ECHO, Stance.ASK, Stance.ECHO_ASK, Stance.HOUSE)
-GROUP_WIDTH = 3
+# Two groups of eight cover the paper's beam of 15. The network's questions often ask what the line has just said, so
+# only its remarks are searched for.
+STANCES = (Stance.REMARK, Stance.ECHO)
+GROUP_WIDTH = 8
 _MARGIN = 3.0
-_FLOOR = -11.0  # A reply less likely than this is seldom even grammatical.
+_FLOOR = -8.0  # A reply less likely than this is seldom even grammatical.
 
 
 class Context(NamedTuple):
@@ -33,24 +33,22 @@ class Candidate:
     ids: list[int]
     echoed: list[Word]
     stance: Stance
-    stance_likelihood: float  # log P(stance | prompt)
     likelihood: float  # log P(reply | stance, prompt)
+    relevance: float  # log P(reply | prompt) / P(reply)
 
 
 class Generator:
     def __init__(self, weights: Weights, device: str = "cpu") -> None:
         self.table, self.vocabulary = weights.table, weights.blueprint.vocabulary
-        self._grounds = Grounds(weights.blueprint.grounds, self.table)
+        self.hidden = weights.blueprint.hidden
         self._network, self._device = weights.network.to(device), device
         self._heard = {key: at for at, key in enumerate(self.vocabulary.heard)}
         self._banned = torch.tensor(self.vocabulary.unsayable, device=device)
-        blank = Heard(torch.zeros(1, 1, self.table.dimensions), torch.tensor([[0]]), torch.tensor([[NOUN]]))
-        self._neutral = self._network.encode(blank.to(device))
-
-    def rarity(self, word: Word) -> int:
-        return self._heard.get(word.key, len(self._heard))
 
     def encode(self, contexts: Sequence[Context]) -> Memory:
+        return self._network.encode(self.tensors(contexts).to(self._device))
+
+    def tensors(self, contexts: Sequence[Context]) -> Heard:
         lines = [_line(context) for context in contexts]
         width = max(map(len, lines))
         vectors = np.zeros((len(lines), width, self.table.dimensions), np.float32)
@@ -62,21 +60,22 @@ class Generator:
                     self._heard.get(word.key, 0),
                     role,
                 )
-        return self._network.encode(Heard(*map(torch.from_numpy, (vectors, ids, roles))).to(self._device))
+        return Heard(*map(torch.from_numpy, (vectors, ids, roles)))
 
     def propose(self, contexts: Sequence[Context]) -> list[list[Candidate]]:
         memory = self.encode(contexts)
-        lines, priors = [_line(context) for context in contexts], memory.stances.log_softmax(1).tolist()
+        lines = [_line(context) for context in contexts]
         groups = [(row, stance) for row, line in enumerate(lines) for stance in _stances(line)]
         rows, stances = torch.tensor(groups, device=self._device).unbind(1)
         found = beam_search(
             self._network, memory.select(rows), stances, self._banned, width=GROUP_WIDTH, margin=_MARGIN, floor=_FLOOR
         )
         candidates: list[list[Candidate]] = [[] for _ in contexts]
-        for group, ids, likelihood in found:
+        relevance = self._relevance(memory, [hypothesis.ids for hypothesis in found])
+        for at, (group, ids, likelihood) in enumerate(found):
             row, stance = groups[group]
             text, echoed = self.spell(ids, [word for word, _ in lines[row]])
-            candidates[row].append(Candidate(text, ids, echoed, stance, priors[row][stance], likelihood))
+            candidates[row].append(Candidate(text, ids, echoed, stance, likelihood, relevance[row][at]))
         return candidates
 
     def spell(self, ids: Sequence[int], line: Sequence[Word]) -> tuple[str, list[Word]]:
@@ -84,19 +83,6 @@ class Generator:
         spoken, size = self.vocabulary.spoken, len(self.vocabulary.spoken)
         text = "".join(spoken[at] if at < size else line[at - size].text for at in ids)
         return text, [line[at - size] for at in ids if at >= size]
-
-    def support(self, candidate: Candidate, prompt: Sequence[Word]) -> float:
-        spoken = self.vocabulary.spoken
-        outline = "".join(spoken[at] if at < len(spoken) else SLOT for at in candidate.ids)
-        return self._grounds.support(outline, candidate.echoed, prompt)
-
-    def neutral_likelihoods(self, candidates: Sequence[Candidate]) -> list[float]:
-        """log P(reply | stance) after a prompt that says nothing: how well each reply would follow any line."""
-        if not candidates:
-            return []
-        stances = torch.tensor([candidate.stance for candidate in candidates], device=self._device)
-        replies = [[min(at, len(self.vocabulary.spoken)) for at in candidate.ids] for candidate in candidates]
-        return log_likelihoods(self._network, self._neutral.select(torch.zeros_like(stances)), stances, replies)
 
     def assess(self, example: Example) -> Candidate:
         """Score a reply that someone else wrote as if the network had proposed it."""
@@ -107,7 +93,14 @@ class Generator:
         stance = torch.tensor([example.stance], device=self._device)
         [likelihood] = log_likelihoods(self._network, memory, stance, [ids])
         text, echoed = self.spell(ids, [*example.previous, *example.prompt])
-        return Candidate(text, ids, echoed, example.stance, memory.stances.log_softmax(1)[0, stance].item(), likelihood)
+        return Candidate(text, ids, echoed, example.stance, likelihood, self._relevance(memory, [ids])[0][0])
+
+    def _relevance(self, memory: Memory, replies: Sequence[list[int]]) -> list[list[float]]:
+        if not replies or not isinstance(self._network, ChatNetwork):
+            return []
+        length = max(map(len, replies)) + 1
+        said = torch.tensor([reply + [END] * (length - len(reply)) for reply in replies], device=self._device)
+        return self._network.relevance(memory.gist, said).tolist()
 
 
 def _line(context: Context) -> list[tuple[Word, int]]:
@@ -117,4 +110,4 @@ def _line(context: Context) -> list[tuple[Word, int]]:
 
 def _stances(line: Sequence[tuple[Word, int]]) -> Sequence[Stance]:
     can_echo = any(role == NOUN and persona.may_echo(word.tokens) for word, role in line)
-    return [stance for stance in STANCES if can_echo or stance not in (Stance.ECHO, Stance.ECHO_ASK)]
+    return [stance for stance in STANCES if can_echo or stance is not Stance.ECHO]

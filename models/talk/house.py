@@ -1,77 +1,88 @@
-"""House lines: patterns of casual and fans' talk, which the corpus lacks, drawn as training pairs."""
+"""The house text under `data/house`: acts with example lines, topics with their words, and what is said after each."""
 
-import random
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
 
-from models.talk.corpus import Pair
 from models.talk.lexicon import DATA
-from models.talk.text import tidy
-from models.tokens import tokenise
 
-HOUSE_FILE = DATA / "house.txt"
-_CLASS, _CHOICE = re.compile(r"\{(\w+)\}"), re.compile(r"\(([^()]*)\)")
-_OPENERS = (
-    "今日",
-    "なんか",
-    "さっき",
-    "昨日",
-    "最近",
-    "いやー",
-    "あー",
-    "そういえば",
-    "ちょっと",
-    "めっちゃ",
-    "実は",
-    "また",
-    "久々に",
-    "もう",
-)
-_SETTINGS = (
-    "帰りに",
-    "学校で",
-    "駅前で",
-    "家で",
-    "会社の近くで",
-    "休憩中に",
-    "朝から",
-    "ネットで",
-    "近所で",
-    "人生で初めて",
-)
-_MODIFIERS = ("いつもの", "例の", "あの", "この", "大きい", "小さな", "珍しい", "有名な", "普通の")
-_CLOSERS = ("んだ", "んだよね", "んよ", "わ", "よ", "な", "ね", "んだけど", "ねん", "かも", "よね", "w", "!")
+HOUSE = DATA / "house"
+STAND_INS = ("player", "team")  # Topics that only fill the example lines with names.
+_SECTION = re.compile(r"^\[(\w+)( ~)?\](.*)\n((?:(?!\[).*\n)*)", re.MULTILINE)
 
 
-def house_pairs(draws: int, seed: int, path: Path = HOUSE_FILE) -> Iterator[Pair]:
-    """Draw each pattern `draws` times, and twice as often if it has a noun to vary."""
-    rng = random.Random(seed)
-    lines = [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("#")]
-    classes = {name[1:]: nouns for name, _, *nouns in (line.split() for line in lines if line.startswith("@"))}
-    patterns = [line for line in lines if not line.startswith("@")]
-    for pattern in patterns:
-        for _ in range(draws * (2 if "{" in pattern else 1)):
-            prompt, reply = _draw(pattern, classes, rng)
-            # Any earlier line will do: a fan who changes the subject must be followed.
-            previous = _draw(rng.choice(patterns), classes, rng)[1]
-            yield Pair(tidy(previous), tidy(_loosen(prompt, rng)), tidy(reply), house=True)
+class Saying(NamedTuple):
+    """A sentence or two, which may hold slots such as {it}, and the acts that it may follow."""
+
+    text: str
+    acts: frozenset[str]
 
 
-def _draw(pattern: str, classes: dict[str, list[str]], rng: random.Random) -> tuple[str, str]:
-    nouns = {name: _noun(name, classes, rng) for name in _CLASS.findall(pattern)}
-    filled = _CHOICE.sub(lambda choice: rng.choice(choice[1].split("/")), pattern.format_map(nouns))
-    prompts, replies = filled.split(" => ")
-    return rng.choice(prompts.split("|")), rng.choice(replies.split("|"))
+class Topic(NamedTuple):
+    words: tuple[str, ...]  # With those of the topics that it includes.
+    is_open: bool  # Whether a noun that is merely like its words belongs too.
+    sayings: list[Saying]
 
 
-def _noun(name: str, classes: dict[str, list[str]], rng: random.Random) -> str:
-    noun = rng.choice(classes[name])
-    return _noun(inner[1], classes, rng) if (inner := _CLASS.fullmatch(noun)) else noun
+class _Section(NamedTuple):
+    words: list[str]
+    is_open: bool
+    lines: list[str]
 
 
-def _loosen(prompt: str, rng: random.Random) -> str:
-    opener = rng.choice(_OPENERS + _SETTINGS) if rng.random() < 0.35 else ""
-    closer = rng.choice(_CLOSERS) if rng.random() < 0.4 and prompt[-1] in "たいるく" else ""
-    modifier = rng.choice(_MODIFIERS) if rng.random() < 0.12 and tokenise(prompt)[0].pos == "名詞" else ""
-    return opener + modifier + prompt + closer
+@cache
+def patterns() -> dict[str, list[str]]:
+    """Each act's example lines."""
+    return {act: "|".join(section.lines).split("|") for act, section in _sections("lines/*.txt").items()}
+
+
+@cache
+def topics() -> dict[str, Topic]:
+    sections = _sections("topics/*.txt")
+    return {name: Topic(tuple(_words(name)), s.is_open, list(_sayings(s.lines))) for name, s in sections.items()}
+
+
+@cache
+def within(topic: str) -> list[str]:
+    """A topic and those that include it."""
+    wider = (name for name, section in _sections("topics/*.txt").items() if f"{{{topic}}}" in section.words)
+    return [topic, *(name for parent in wider for name in within(parent))]
+
+
+@cache
+def sayings(part: str) -> list[Saying]:
+    """The "opening", "closing" or "fallback" sentences that suit any topic."""
+    return list(_sayings(_sections("replies.txt")[part].lines))
+
+
+@cache
+def acts_of(names: str) -> frozenset[str]:
+    """Spell out the groups in a list of acts and groups."""
+    groups = dict(line.split(": ") for line in _sections("replies.txt")["groups"].lines)
+    return frozenset(act for name in names.split() for act in ([name] if name in patterns() else acts_of(groups[name])))
+
+
+def chance(wanted: str | frozenset[str], chances: Mapping[str, float]) -> float:
+    """The probability that a line does one of some acts, which may be given by their names and their groups'."""
+    acts = acts_of(wanted) if isinstance(wanted, str) else wanted
+    return sum(chances[act] for act in chances.keys() & acts)
+
+
+def _sayings(lines: list[str]) -> Iterator[Saying]:
+    for names, texts in (line.split(": ") for line in lines):
+        yield from (Saying(text, acts_of(names)) for text in texts.split("|"))
+
+
+def _words(topic: str) -> Iterator[str]:
+    for word in _sections("topics/*.txt")[topic].words:
+        yield from _words(word[1:-1]) if word.startswith("{") else [word]
+
+
+@cache
+def _sections(files: str) -> dict[str, _Section]:
+    text = "".join(path.read_text("utf-8") for path in sorted(HOUSE.glob(files)))
+    return {
+        name: _Section(words.split(), bool(tilde), re.findall("^[^#\n].*", body, re.MULTILINE))
+        for name, tilde, words, body in _SECTION.findall(text)
+    }

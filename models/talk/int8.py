@@ -5,7 +5,7 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from models.talk.network import ChatNetwork, State
+from models.talk.network import ChatNetwork, Encoder, State
 
 
 def is_supported() -> bool:
@@ -13,14 +13,15 @@ def is_supported() -> bool:
     return torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_dynamic")
 
 
-def quantise(network: ChatNetwork) -> None:
+def quantise(network: Encoder) -> None:
     """Swap the layers in place. The network can then no longer be trained or saved."""
     for name, layer in list(network.named_children()):
         if isinstance(layer, nn.Linear):
             setattr(network, name, _Linear(layer.weight, layer.bias))
         elif isinstance(layer, nn.LSTM):
             setattr(network, name, _Lstm(layer))
-    network.output = _Linear(network.spoken.weight, network.spoken_bias)
+    if isinstance(network, ChatNetwork):
+        network.output = _Linear(network.spoken.weight, network.spoken_bias)
 
 
 class _Linear(nn.Module):

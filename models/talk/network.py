@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.talk.examples import Stance, Vocabulary
+from models.talk.examples import END, UNKNOWN, Stance, Vocabulary
 
 NEVER = -1e4  # A logit that no softmax revives, and that still fits float16.
 State = tuple[Tensor, Tensor]
@@ -34,11 +34,11 @@ class Memory(NamedTuple):
     words: Tensor  # B S D
     roles: Tensor  # B S
     state: State  # layers B H, twice
-    stances: Tensor  # B len(Stance): logits.
+    gist: Tensor  # B H: the prompt as a whole.
 
     def select(self, lines: Tensor) -> "Memory":
         hidden, cell = self.state
-        return Memory(self.words[lines], self.roles[lines], (hidden[:, lines], cell[:, lines]), self.stances[lines])
+        return Memory(self.words[lines], self.roles[lines], (hidden[:, lines], cell[:, lines]), self.gist[lines])
 
 
 class PaperNetwork(nn.Module):
@@ -55,7 +55,7 @@ class PaperNetwork(nn.Module):
     def encode(self, heard: Heard) -> Memory:
         words = heard.vectors * heard.vectors.size(2) ** 0.5
         _, state = self.encoder(words.flip(1))  # The padding now comes first, and the prompt's first word last.
-        return Memory(words, heard.roles, state, words.new_zeros(len(words), len(Stance)))
+        return Memory(words, heard.roles, state, state[0][-1])
 
     def embed(self, said: Tensor, stances: Tensor, memory: Memory) -> Tensor:
         embedded: Tensor = self.spoken(said)
@@ -66,19 +66,36 @@ class PaperNetwork(nn.Module):
         return logits
 
 
-class ChatNetwork(nn.Module):
-    """A two-way encoder, and a decoder that attends to it. Outputs from V up point at a noun phrase to repeat."""
+class Encoder(nn.Module):
+    """A two-way LSTM over the blended vectors, to which each common word adds a learned embedding."""
+
+    def __init__(self, words: int, dimensions: int, hidden: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(dropout)
+        self.scale: float = dimensions**0.5
+        self.heard = nn.Embedding(words, dimensions, padding_idx=0)
+        self.role = nn.Embedding(4, dimensions)
+        self.forwards = nn.LSTM(dimensions, hidden // 2, batch_first=True)
+        self.backwards = nn.LSTM(dimensions, hidden // 2, batch_first=True)
+
+    def read(self, heard: Heard) -> tuple[Tensor, Tensor]:
+        """Return B S H+D for the words, and a B H gist of the prompt without the line before it."""
+        inputs = self.dropout((heard.vectors + self.heard(heard.ids)) * self.scale + self.role(heard.roles))
+        mirror = _mirror(heard.roles != PADDING)
+        ahead, behind = self.forwards(inputs)[0], _pick(self.backwards(_pick(inputs, mirror))[0], mirror)
+        read = torch.cat([ahead, behind], 2)
+        return torch.cat([read, inputs], 2), read.masked_fill(heard.roles[..., None] < WORD, -1).amax(1)
+
+
+class ChatNetwork(Encoder):
+    """The encoder, and a decoder that attends to it. Outputs from V up point at a noun phrase to repeat."""
 
     HEADS = 4
 
     def __init__(self, vocabulary: Vocabulary, dimensions: int, hidden: int = 512, dropout: float = 0.15) -> None:
-        super().__init__()
-        self.heard = nn.Embedding(len(vocabulary.heard), dimensions, padding_idx=0)
-        self.role = nn.Embedding(4, dimensions)
-        self.forwards = nn.LSTM(dimensions, hidden // 2, batch_first=True)
-        self.backwards = nn.LSTM(dimensions, hidden // 2, batch_first=True)
+        super().__init__(len(vocabulary.heard), dimensions, hidden, dropout)
         self.remember = nn.Linear(hidden + dimensions, dimensions)
-        self.begin = nn.Linear(hidden, hidden + len(Stance))
+        self.begin = nn.Linear(hidden, hidden)
 
         self.spoken = nn.Embedding(len(vocabulary.spoken), dimensions)  # Also the output layer's weights.
         self.spoken_bias = nn.Parameter(torch.zeros(len(vocabulary.spoken)))
@@ -87,21 +104,19 @@ class ChatNetwork(nn.Module):
         self.query = nn.Linear(hidden, dimensions)
         self.mix = nn.Linear(hidden + dimensions, 2 * hidden)
         self.choose = nn.Linear(2 * hidden, 2 * dimensions)  # One half picks a word, the other a noun phrase.
+
+        self.expect = nn.Linear(hidden, dimensions)
+        self.skim = nn.Linear(2 * dimensions, hidden)
+        self.summarise = nn.Linear(hidden, dimensions)
+
         self.output: Callable[[Tensor], Tensor] = self._tied_output
-        self.dropout = nn.Dropout(dropout)
-        self.scale: float = dimensions**0.5
         for table, spread in ((self.heard, 0.002), (self.role, 0.2), (self.spoken, 0.03), (self.stance, 0.3)):
             nn.init.normal_(table.weight, std=spread)
 
     def encode(self, heard: Heard) -> Memory:
-        inputs = self.dropout((heard.vectors + self.heard(heard.ids)) * self.scale + self.role(heard.roles))
-        mirror = _mirror(heard.roles != PADDING)
-        ahead, behind = self.forwards(inputs)[0], _pick(self.backwards(_pick(inputs, mirror))[0], mirror)
-        read = torch.cat([ahead, behind], 2)  # B S H
-        words = self.remember(torch.cat([read, inputs], 2))
-        gist = read.masked_fill(heard.roles[..., None] < WORD, -1).amax(1)  # B H, of the prompt alone.
-        cell, stances = self.begin(gist).split([self.decoder.hidden_size, len(Stance)], 1)
-        return Memory(words, heard.roles, (cell.tanh()[None], cell[None].contiguous()), stances)
+        words, gist = self.read(heard)
+        cell = self.begin(gist)[None]
+        return Memory(self.remember(words), heard.roles, (cell.tanh(), cell), gist)
 
     def embed(self, said: Tensor, stances: Tensor, memory: Memory) -> Tensor:
         """Return B T D inputs for the decoder. A repeated noun phrase is fed back as the encoder read it."""
@@ -117,6 +132,18 @@ class ChatNetwork(nn.Module):
         mixed = self.mix(self.dropout(torch.cat([hidden, context], 2))).relu_()
         word, noun = self.choose(mixed).chunk(2, 2)
         return torch.cat([self.output(self.dropout(word)), point(noun, memory)], 2)
+
+    def relevance(self, gist: Tensor, said: Tensor) -> Tensor:
+        """Return, for each of B prompts and R replies, log P(reply | prompt) / P(reply).
+
+        The reply is read in pairs of words and apart from the decoder, whose mistakes the search seeks out. A repeated
+        noun is hidden from it, since any reply with one would look relevant.
+        """
+        words = self.spoken(said.where(said < self.spoken.num_embeddings, UNKNOWN)) * self.scale  # R T D
+        pairs = self.skim(self.dropout(torch.cat([words, words.roll(-1, 1)], 2))).relu()
+        replies = self.summarise((pairs * (said != END)[..., None]).amax(1))
+        scores: Tensor = self.expect(self.dropout(gist)) @ replies.T / self.scale
+        return scores
 
     def _tied_output(self, word: Tensor) -> Tensor:
         return functional.linear(word, self.spoken.weight, self.spoken_bias)

@@ -1,14 +1,19 @@
-"""Saying a user's last clause back (宝くじを買いました → 宝くじを買ったんですね), to open a question about it."""
+"""Saying a user's last clause back (宝くじを買いました → 宝くじを買ったんですね), to show that it was heard."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
 from typing import NamedTuple
 
-from models.talk import persona
-from models.talk.lexicon import holds, is_listed
-from models.talk.text import read_words
+from models.talk import house, persona
+from models.talk.lexicon import document, holds, is_listed, words
+from models.talk.text import Word, spans
 from models.tokens import Token
 
-_LONGEST = 24  # Characters.
+_LONGEST = 30  # Characters.
+_BOUND = ("為る", "出来る", "過ぎる", "無い", "良い", "付く", "臭い", "深い")  # These run on from a noun.
+_STARTERS = ("形容詞", "形状詞", "連体詞", "動詞", "副詞", "名詞")
+_CLIPPED = {"すぎ": "すぎる", "とる": "てる"}
+_JOINTS = ("。", "!", "けど", "けれど")
 _NEGATIVES = {"ん": "ない", "へん": "ない", "んかっ": "なかっ", "へんかっ": "なかっ"}
 _PAST = {
     "う": "った",
@@ -21,36 +26,99 @@ _PAST = {
 _NEGATIVE_STEM = dict(zip("うくぐすつぬぶむる", "わかがさたなばまら", strict=True))
 
 
-class Reflection(NamedTuple):
-    clause: str  # Ends in a plain form, which んですね can follow.
-    tense: str  # "past", "wish", "negative" or "present"
+class Clause(NamedTuple):
+    text: str
+    tokens: Sequence[Token]
 
 
-def reflect(tokens: Sequence[Token], names: Set[str]) -> Reflection | None:
-    """Return the predicate and nouns of the last sentence that simply tells something, if it is about nobody real."""
-    is_named = any(persona.is_name(word.tokens, names) for word in read_words(tokens))
-    if is_named or persona.is_group(tokens) or holds(tokens, "second_persons"):
+def reflect(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
+    """The last clause that simply tells something, in a plain form that んですね can follow."""
+    return next(filter(None, map(_told, _stretches(tokens, names))), None)
+
+
+def opinion(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
+    """The last remark that seeks agreement (ザクロって食べにくいよね), in a polite form that よね can follow."""
+    return (
+        None if holds(tokens, "claiming_words") else next(filter(None, map(_judged, _stretches(tokens, names))), None)
+    )
+
+
+def question(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
+    """A closing question, in a plain form that か can follow."""
+    asked = next(_stretches(tokens, names), ())
+    end = len(asked)
+    while end and asked[end - 1].surface in ("?", "。", "ー", "か", "でしょう"):
+        end -= 1
+    head, ending = _plain_ending(asked[: _without_flourishes(asked[:end])])
+    clause = _said_back(asked[: head + 1], ending.removesuffix("な")) if ending and end < len(asked) else None
+    return clause if clause and len(clause.tokens) > 2 else None
+
+
+def _stretches(tokens: Sequence[Token], names: Set[str]) -> Iterator[Sequence[Token]]:
+    """Sentences and their leading clauses, last first. None is about anybody real, who may be named or just implied."""
+    if persona.is_group(tokens) or holds(tokens, "second_persons"):
+        return
+    named = [last for word, last in spans(tokens) if persona.is_name(word.tokens, names) and not _is_thing(word, names)]
+    ends = [at + 1 for at, token in enumerate(tokens[:-1]) if token.surface in _JOINTS] + [len(tokens)]
+    yield from (tokens[:end] for end in reversed(ends) if end <= min(named, default=end))
+
+
+def _is_thing(noun: Word, names: Set[str]) -> bool:
+    """Whether a proper noun is a listed one, such as 京都 or 富士山."""
+    return noun.text not in names and any(noun.text in t.words for t in house.topics().values() if t.is_open)
+
+
+def _told(tokens: Sequence[Token]) -> Clause | None:
+    end = _without_flourishes(tokens)
+    if _seeks_agreement(tokens[end:]):
         return None
-    ends = [at + 1 for at, token in enumerate(tokens[:-1]) if token.surface in ("。", "!")] + [len(tokens)]
-    return next(filter(None, (_reflect(tokens[:end]) for end in reversed(ends))), None)
+    head, ending = _plain_ending(tokens[:end])
+    if ending and tokens[head].lemma == "思う" and head > 1 and tokens[head - 1].surface == "と":
+        return _told(tokens[: head - 1])
+    if not ending and end > 1 and tokens[end - 1].lemma in ("です", "だ") and tokens[end - 2].pos in ("名詞", "接尾辞"):
+        head, ending = end - 2, tokens[end - 2].surface + "な"
+    return _said_back(tokens[: head + 1], ending) if ending else None
 
 
-def _reflect(tokens: Sequence[Token]) -> Reflection | None:
+def _judged(tokens: Sequence[Token]) -> Clause | None:
+    end = _without_flourishes(tokens)
+    if end < 2 or not _seeks_agreement(tokens[end:]):
+        return None
+    last, before = tokens[end - 1], tokens[end - 2]
+    if last.surface in ("ます", "です") and before.lemma not in ("思う", "居る", "てる"):
+        return _said_back(tokens[: end - 1], before.surface + last.surface)
+    is_present = last.surface.endswith("い") and (last.pos == "形容詞" or last.subpos == "形容詞的")
+    is_quality = last.pos == "形状詞" or is_listed(last, "adjectival_nouns")
+    judges = is_present or (is_quality and not is_listed(last, "confiding_adjectives"))
+    return _said_back(tokens[:end], last.surface + "です") if judges else None
+
+
+def _seeks_agreement(flourishes: Sequence[Token]) -> bool:
+    """A bare ね or よな tells no news, though んだよね and ねん do."""
+    tail = "".join(token.surface for token in flourishes)
+    return ("ね" in tail or "よな" in tail) and not tail.startswith(("ん", "なん", "のです", "ねん"))
+
+
+def _said_back(tokens: Sequence[Token], ending: str) -> Clause | None:
+    clause = _clause(tokens)
+    text = "".join(_spell(token) + _dropped_particle(token, after) for token, after in pairwise(clause)) + ending
+    return Clause(text, clause) if clause and _may_repeat(clause) else None
+
+
+def _dropped_particle(noun: Token, after: Token) -> str:
+    """Put back what casual speech leaves out: 宝くじ買った becomes 宝くじを買った. If in doubt, pause."""
+    if noun.subpos not in ("普通名詞", "名詞的") or is_listed(noun, "light_nouns", "reading") or after.lemma in _BOUND:
+        return ""
+    if after.pos == "動詞":
+        return next((particle for particle in "がにを" if after.lemma in words(particle, "reflection")), "、")
+    return {"形容詞": "が", "副詞": "、"}.get(after.pos, "")
+
+
+def _without_flourishes(tokens: Sequence[Token]) -> int:
     end = len(tokens)
     while end and _is_flourish(tokens, end - 1):
         end -= 1
-    tail = "".join(token.surface for token in tokens[end:])
-    if "ね" in tail and not tail.startswith(("ん", "なん", "ねん")):
-        return None  # With a bare ね the user seeks agreement, and tells no news.
-    head, ending = _plain_ending(tokens[:end])
-    clause = _clause(tokens[: head + 1]) if ending else ()
-    text = "".join(map(_spell, clause[:-1])) + ending
-    if not clause or "かもしれ" in text or not _may_repeat(clause):
-        return None
-    if clause[-1].lemma == "たい" and text.endswith("たい"):
-        return Reflection(text, "wish")
-    tenses = {"ない": "negative", "た": "past", "だ": "past"}
-    return Reflection(text, next((tense for sound, tense in tenses.items() if text.endswith(sound)), "present"))
+    return end
 
 
 def _is_flourish(tokens: Sequence[Token], at: int) -> bool:
@@ -71,8 +139,12 @@ def _plain_ending(tokens: Sequence[Token]) -> tuple[int, str]:
     if not tokens or not {"ませ", "でし"}.isdisjoint(surfaces[-4:]):
         return 0, ""
     last = tokens[-1]
-    if (last.pos == "形状詞" and last.subpos == "一般") or is_listed(last, "adjectival_nouns"):
+    if surfaces[-2:] in (["て", "みたい"], ["で", "みたい"]):  # UniDic takes a wish for a likeness.
+        return len(tokens) - 1, last.surface
+    if last.pos == "形状詞" or is_listed(last, "adjectival_nouns"):
         return len(tokens) - 1, last.surface + "な"
+    if last.surface in _CLIPPED and last.pos != "名詞" and len(tokens) > 1 and tokens[-2].pos in ("動詞", "形容詞"):
+        return len(tokens) - 1, _CLIPPED[last.surface]
     return len(tokens) - 1, _spell(last) if _is_plain_form(last) else ""
 
 
@@ -90,7 +162,8 @@ def _conjugate(verb: Token, polite: str) -> str:
 
 
 def _spell(token: Token) -> str:
-    return _NEGATIVES.get(token.surface, token.surface) if token.pos == "助動詞" else token.surface
+    spellings: dict[str, str] = _NEGATIVES if token.pos == "助動詞" else document("reflection")["kin"]
+    return spellings.get(token.surface, token.surface)
 
 
 def _is_plain_form(token: Token) -> bool:
@@ -102,28 +175,54 @@ def _is_plain_form(token: Token) -> bool:
 
 
 def _clause(tokens: Sequence[Token]) -> Sequence[Token]:
-    """The longest stretch that starts at a noun phrase and runs to the end with no break, number or "I" in it."""
+    """The longest stretch to the end that starts afresh, and has no break, score or "I" in it."""
     clause: Sequence[Token] = ()
-    end = len(tokens)
-    for word in reversed(read_words(tokens, fold=False)):
-        start = end - (len(word.tokens) or 1)
+    has_noun = False
+    for word, last in reversed(list(spans(tokens))):
+        start = last + 1 - (len(word.tokens) or 1)
         is_long = sum(len(token.surface) for token in tokens[start:]) > _LONGEST
-        if is_long or _is_break(tokens[start], has_clause=bool(clause)):
-            return clause
-        is_counter = start > 0 and any(token.subpos == "数詞" for token in tokens[max(start - 2, 0) : start])
-        is_counter &= tokens[start - 1].pos != "助詞"  # Without its number, the 台 of 2点台 means nothing.
-        clause, end = tokens[start:] if word.tokens and not is_counter else clause, start
-    return clause or (tokens if tokens[0].pos in ("動詞", "形容詞") and len(tokens) > 1 else ())
+        if is_long or _is_break(tokens, start) or (has_noun and _ends_clause(tokens[last])):
+            break
+        has_noun |= bool(word.tokens)
+        can_start = word.tokens or (word.pos in _STARTERS and word.key != "確か" and start < len(tokens) - 1)
+        clause = tokens[start:] if can_start and _starts_afresh(tokens, start) else clause
+    return clause if has_noun or any(token.pos == "動詞" for token in clause) else ()
 
 
-def _is_break(token: Token, *, has_clause: bool) -> bool:
-    ends_clause = token.subpos in ("接続助詞", "準体助詞", "終助詞") or token.pos in ("動詞", "助動詞")
-    is_polite = token.lemma in ("です", "ます")
-    return token.pos == "補助記号" or is_polite or not persona.is_sayable(token) or (has_clause and ends_clause)
+def _starts_afresh(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a word means the same without those before it, as the 台 of 2点台 or the 説 of 来ない説 does not."""
+    if at == 0 or tokens[at - 1].pos in ("補助記号", "感動詞", "接続詞"):
+        return True
+    before = tokens[at - 1]
+    if before.surface == "の":
+        return at > 1 and is_listed(tokens[at - 2], "self_words")
+    is_adjective = tokens[at].pos in ("形容詞", "連体詞") and tokens[at + 1].pos == "名詞"
+    if tokens[at].pos not in ("名詞", "接頭辞") and not is_adjective:
+        return at > 1 and before.surface in "はも" and is_listed(tokens[at - 2], "self_words")  # 私は
+    is_counted = any(token.subpos == "数詞" for token in tokens[max(at - 2, 0) : at])
+    return (
+        before.pos in ("助詞", "副詞") or before.lemma in ("です", "ます") or (before.pos == "名詞" and not is_counted)
+    )
+
+
+def is_users_own(token: Token) -> bool:
+    return token.surface in words("users_words", "reflection") or token.surface in document("reflection")["kin"]
+
+
+def _is_break(tokens: Sequence[Token], at: int) -> bool:
+    token = tokens[at]
+    if token.subpos == "数詞":
+        return at + 1 == len(tokens) or tokens[at + 1].surface not in words("counters", "reflection")
+    is_sayable = persona.is_sayable(token) or token.subpos == "固有名詞" or is_users_own(token)
+    return token.pos in ("補助記号", "感動詞", "接続詞") or token.lemma in ("です", "ます") or not is_sayable
+
+
+def _ends_clause(token: Token) -> bool:
+    """Whether another clause ends here. One that goes on with て, or describes a noun, belongs to this one."""
+    is_joint = token.subpos in ("接続助詞", "終助詞") and token.surface not in ("て", "で")
+    return is_joint or (token.lemma in ("だ", "や") and token.surface in ("だ", "や"))
 
 
 def _may_repeat(clause: Sequence[Token]) -> bool:
-    are_fit = all(persona.may_echo(word.tokens) for word in read_words(clause) if word.tokens)
-    return (
-        are_fit and not persona.has_unfit_stem("".join(t.surface for t in clause)) and not holds(clause, "result_words")
-    )
+    tells_result = holds((token for token in clause if token.pos in ("名詞", "動詞")), "result_words")
+    return not tells_result and not persona.has_unfit_stem("".join(token.surface for token in clause))

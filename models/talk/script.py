@@ -1,7 +1,7 @@
 """Replies that are written, not generated: greetings, what the bot is, questions put to it, and people in distress."""
 
+import hashlib
 import re
-import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -34,25 +34,31 @@ def split_greetings(line: str) -> tuple[list[Kind], str]:
     return [], line
 
 
-def answers_to(line: str) -> Sequence[str]:
-    """People answer a question from their own lives, so the generator has no honest answer to learn."""
+def asks(line: str) -> bool:
     last, script = "".join(sentences(line)[-1:]), document("script")
-    asks = re.search(script["asking"], last) and not re.search(script["musing"], last)
-    if not asks and not re.search(script["addressing"], last):
+    return bool(re.search(script["asking"], last)) and not re.search(script["musing"], last)
+
+
+def answers_to(line: str) -> Sequence[str]:
+    """The answers to a question about the bot itself, if the line ends in one."""
+    last = "".join(sentences(line)[-1:])
+    if not asks(line) and not re.search(document("script")["addressing"], last):
         return ()
-    return next(kind.replies for kind in _kinds("question") if kind.pattern.search(last))
+    return next((kind.replies for kind in _kinds("question") if kind.pattern.search(last)), ())
 
 
-def seeks_agreement(line: str) -> bool:
-    return re.search(document("script")["agreeing"], line) is not None
+def asks_for_fact(line: str) -> bool:
+    return re.search(document("script")["of_fact"], line) is not None
 
 
-def choose(replies: Sequence[str], *, topic: str, said: Collection[str], seed: str) -> str:
-    """Prefer a reply not said lately, then one with the topic. The seed varies the choice, repeatably."""
-    usable = [reply for reply in replies if topic or "{topic}" not in reply]
-    start = zlib.crc32(seed.encode(errors="replace")) % len(usable)
-    turned = [(reply.replace("{topic}", topic), "{topic}" in reply) for reply in usable[start:] + usable[:start]]
-    return min(turned, key=lambda reply: (any(reply[0] in line for line in said), not reply[1]))[0]
+def choose(replies: Sequence[str], *, said: Collection[str], seed: str) -> str:
+    """Prefer a reply not said lately. The seed varies the choice, repeatably."""
+    return min(replies, key=lambda reply: (any(reply in line for line in said), luck(reply, seed)))
+
+
+def luck(text: str, seed: str) -> float:
+    """A number from 0 to 1 that looks random, but is the same for the same texts."""
+    return hashlib.blake2s(f"{seed} {text}".encode(errors="replace")).digest()[0] / 256
 
 
 @cache

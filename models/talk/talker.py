@@ -1,31 +1,38 @@
 """Small talk, from a batch of lines to a reply for each."""
 
-import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
 import torch
 
 from models.errors import ModelError
-from models.talk import int8, ranking
-from models.talk.examples import Stance
-from models.talk.generator import Candidate, Generator
+from models.talk import composing, house, int8, ranking, script
+from models.talk.acts import ActReader
+from models.talk.composing import Option, Reading
+from models.talk.cues import Evidence
+from models.talk.echo import Echo
+from models.talk.generator import Candidate, Context, Generator
+from models.talk.line import Line
 from models.talk.network import ChatNetwork
-from models.talk.turns import Prompt, Turn, TurnReader
+from models.talk.text import hear
+from models.talk.topics import TopicFinder
+from models.talk.turns import Prompt, Turn, guarded_replies
 from models.talk.weights import SHIPPED, Weights
 
 __all__ = ["Prompt", "Talker"]
 
 _FULL_WIDTH = str.maketrans("!?", "！？")
-_NOD = re.compile("^(?:(?:そう(?:なん|なの|だったん)?です(?:ね|か|よね)|なるほど|確かに|ですよね)[。!?、])+(?=.)")
 _LARGEST_BATCH = 16  # Larger ones outgrow the processor's cache, and are no faster.
 
 
 class Talker:
-    def __init__(self, generator: Generator, names: Set[str] = frozenset()) -> None:
-        self.generator, self._names = generator, names
-        self.reader = TurnReader(generator, names)
+    def __init__(self, generator: Generator, acts: ActReader, names: Set[str] = frozenset()) -> None:
+        self.generator, self._acts, self._names = generator, acts, names
+        self._topics = TopicFinder(generator.table)
+        self._echo = Echo(generator.table, generator.vocabulary.heard, names)
 
     @classmethod
     def load(cls, weights: Path | None = None, device: str = "cpu", *, names: Set[str] = frozenset()) -> Self:
@@ -38,60 +45,57 @@ class Talker:
             raise ModelError(f"{weights} has the paper preset, which is for comparison only; train the chat preset.")
         if device == "cpu" and int8.is_supported():
             int8.quantise(loaded.network)
-        return cls(Generator(loaded, device), names)
+        generator = Generator(loaded, device)
+        acts = ActReader.load(weights or SHIPPED, generator)  # It is small, and stays on the CPU.
+        if int8.is_supported():
+            int8.quantise(acts)
+        return cls(generator, acts, names)
 
     @torch.inference_mode()
     def reply(self, prompts: Sequence[Prompt]) -> list[str]:
         """Return one sendable line for each prompt."""
-        turns = [self.reader.read(prompt) for prompt in prompts]
-        replies = [turn.written for turn in turns]
-        waiting = [at for at, turn in enumerate(turns) if turn.context]
-        for start in range(0, len(waiting), _LARGEST_BATCH):
-            batch = waiting[start : start + _LARGEST_BATCH]
-            for at, best in zip(batch, self._generate([turns[at] for at in batch]), strict=True):
-                replies[at] = _finish(best, turns[at]) if best else replies[at]
-        return [(turn.greeting + reply).translate(_FULL_WIDTH) for turn, reply in zip(turns, replies, strict=True)]
+        turns = [Turn.of(prompt) for prompt in prompts]
+        waiting = [turn for turn in turns if not turn.written]
+        batches = (waiting[start : start + _LARGEST_BATCH] for start in range(0, len(waiting), _LARGEST_BATCH))
+        answers = (answer for batch in batches for answer in self._answer(self.read(batch)))
+        replies = (_choose(turn.written, turn) if turn.written else turn.greeting + next(answers) for turn in turns)
+        return [reply.translate(_FULL_WIDTH) for reply in replies]
 
-    def _generate(self, turns: Sequence[Turn]) -> list[Candidate | None]:
-        """A house reply with good grounds wins. Only for the other turns are the rest checked and scored."""
-        proposed = self.generator.propose([turn.context for turn in turns if turn.context])
-        chosen = [self._from_house(found, turn) for turn, found in zip(turns, proposed, strict=True)]
-        rest = [
-            [] if best else self._from_corpus(found, turn)
-            for best, found, turn in zip(chosen, proposed, turns, strict=True)
-        ]
-        neutral = iter(self.generator.neutral_likelihoods([candidate for found in rest for candidate in found]))
-        scored = [[(candidate, next(neutral)) for candidate in found] for found in rest]
+    def read(self, turns: Sequence[Turn]) -> list[Reading]:
+        lines = [Line.read(turn.text, self._topics, self._names) for turn in turns]
+        acts = self._acts.chances([Evidence.of(line, self.generator.table) for line in lines])
+        return [Reading(*read, self._echo.slots(read[1])) for read in zip(turns, lines, acts, strict=True)]
+
+    def _answer(self, readings: Sequence[Reading]) -> Iterator[str]:
+        guarded = [guarded_replies(r.turn, r.line, r.acts, self._names) for r in readings]
+        wanted = [not written and is_everyday(r) for r, written in zip(readings, guarded, strict=True)]
+        generated = iter(self.generate(list(compress(readings, wanted))))
+        for reading, written, is_wanted in zip(readings, guarded, wanted, strict=True):
+            closings = next(generated) if is_wanted else ()
+            yield _choose(written, reading.turn) if written else composing.compose(reading, closings)
+
+    def generate(self, readings: Sequence[Reading]) -> list[list[Option]]:
+        """The generator's closings that fit each line."""
+        if not readings:
+            return []
+        proposed = self.generator.propose([Context(hear(r.turn.previous), r.line.words) for r in readings])
         return [
-            best or ranking.best_of_corpus(others, turn.mood, turn.least_fit)
-            for best, others, turn in zip(chosen, scored, turns, strict=True)
+            ranking.best_closings(found, reading.line, partial(self._is_usable, reading))
+            for found, reading in zip(proposed, readings, strict=True)
         ]
 
-    def _from_house(self, found: Sequence[Candidate], turn: Turn) -> Candidate | None:
-        usable = [c for c in found if c.stance is Stance.HOUSE and self._is_usable(c, turn)]
-        return ranking.best_of_house([(c, self.generator.support(c, turn.words)) for c in usable])
-
-    def _from_corpus(self, found: Sequence[Candidate], turn: Turn) -> list[Candidate]:
-        """The likeliest usable candidate of each stance; the others differ from it by a particle or two."""
-        table, likeliest = self.generator.table, {}
-        for c in sorted(found, key=lambda c: -c.likelihood / (len(c.ids) + 1)):
-            is_wanted = c.stance is not Stance.HOUSE and c.stance not in likeliest
-            if is_wanted and self._is_usable(c, turn) and ranking.adds_something(c, turn.words, table):
-                likeliest[c.stance] = c
-        return list(likeliest.values())
-
-    def _is_usable(self, candidate: Candidate, turn: Turn) -> bool:
-        is_new = not any(_gist(candidate) in line for line in turn.said)
-        nouns = [word for word in turn.words if word.tokens]
-        return is_new and ranking.is_allowed(candidate, nouns, turn.mood, self._names)
+    def _is_usable(self, reading: Reading, candidate: Candidate) -> bool:
+        return (
+            ranking.is_allowed(candidate, reading, self._names)
+            and all(map(self._echo.allows, candidate.echoed))
+            and ranking.adds_something(candidate, reading.line.words, self.generator.table)
+        )
 
 
-def _finish(candidate: Candidate, turn: Turn) -> str:
-    """A reply from the corpus that names nothing is opened with the user's own words, in place of そうなんですね."""
-    if candidate.echoed or candidate.stance is Stance.HOUSE or not turn.opening:
-        return candidate.text
-    return turn.opening + _gist(candidate) + candidate.text[-1]
+def is_everyday(reading: Reading) -> bool:
+    """Whether the generator is asked. It has read no baseball talk, and would answer a question from a life."""
+    return house.chance("everyday", reading.acts) >= composing.LEAST_CHANCE
 
 
-def _gist(candidate: Candidate) -> str:
-    return _NOD.sub("", candidate.text)[:-1]
+def _choose(replies: Sequence[str], turn: Turn) -> str:
+    return script.choose(replies, said=turn.said, seed=turn.seed)

@@ -80,6 +80,14 @@ def read_words(tokens: Sequence[Token], *, fold: bool = True) -> list[Word]:
     return [w if w.tokens else Word(same.get(w.key, w.key), (), w.pos) for w in found if w.key not in dropped]
 
 
+def spans(tokens: Sequence[Token]) -> Iterator[tuple[Word, int]]:
+    """Each word, unfolded, with the place of its last token."""
+    end = 0
+    for word in _join_phrases(tokens):
+        end += len(word.tokens) or 1
+        yield word, end - 1
+
+
 def hear(tidied: str) -> list[Word]:
     return read_words(tokenise(respell(tidied)))
 

@@ -19,8 +19,7 @@ from torch.nn import functional
 
 from models.errors import ModelError
 from models.talk.batches import IGNORED, Batch, Batcher
-from models.talk.examples import Example, build_vocabulary
-from models.talk.grounds import collect_grounds
+from models.talk.examples import END, Example, build_vocabulary
 from models.talk.network import ChatNetwork, Network, follow
 from models.talk.weights import Blueprint, Weights
 from models.vectors.table import VectorTable
@@ -40,7 +39,7 @@ class Recipe:
 
 
 PRESETS = {
-    "chat": Recipe("chat", hidden=512, spoken_words=6144, epochs=10, batch_size=192, learning_rate=2e-3),
+    "chat": Recipe("chat", hidden=512, spoken_words=6144, epochs=8, batch_size=192, learning_rate=2e-3),
     "paper": Recipe("paper", hidden=256, spoken_words=32302, epochs=300, batch_size=256, learning_rate=1e-4),
 }
 
@@ -51,7 +50,7 @@ class Trainer:
             raise ModelError("The dialogues hold no usable pair of lines. See docs/training.md for the format.")
         torch.manual_seed(recipe.seed)
         vocabulary = build_vocabulary(examples, spoken=recipe.spoken_words, heard=4096)
-        blueprint = Blueprint(recipe.preset, recipe.hidden, vocabulary, collect_grounds(examples, table))
+        blueprint = Blueprint(recipe.preset, recipe.hidden, vocabulary)
         self.weights = Weights(blueprint, _fresh_network(blueprint, table).to(device), table)
         self._recipe, self._device, self._is_paper = recipe, device, recipe.preset == "paper"
         self._batcher = Batcher(examples, vocabulary, table)
@@ -118,11 +117,11 @@ class Trainer:
         torch.manual_seed(rng.getrandbits(32))
         batch = self._batcher.tensors(examples, None if self._is_paper else rng).to(self._device)
         with torch.autocast(self._device, self._precision, enabled=self._precision is not None):
-            words, stances = _losses(self.weights.network.train(), batch)
+            words, matches = _losses(self.weights.network.train(), batch)
         self._optimiser.param_groups[0]["lr"] = self._learning_rate()
         self._optimiser.zero_grad()
         # Divided by lines, not words, so that a word weighs the same in a batch of long replies as of short ones.
-        torch.autograd.backward(self._scaler.scale((words + stances) / (10 * self._recipe.batch_size)))
+        torch.autograd.backward(self._scaler.scale((words + matches) / (10 * self._recipe.batch_size)))
         self._scaler.unscale_(self._optimiser)
         torch.nn.utils.clip_grad_norm_(self.weights.network.parameters(), 1.0)
         self._scaler.step(self._optimiser)
@@ -149,7 +148,15 @@ def _losses(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
     # The softmax stays in half precision: autocast's cross_entropy would widen the step's largest tensor.
     likelihoods = logits.log_softmax(2, dtype=logits.dtype).gather(2, batch.wanted.clamp(min=0)[..., None])
     words = -likelihoods[batch.wanted != IGNORED].float().sum()
-    return words, functional.cross_entropy(memory.stances, batch.stances, reduction="sum")
+    if not isinstance(network, ChatNetwork):
+        return words, words.new_zeros(())
+    return words, _contrast(network.relevance(memory.gist, batch.wanted.clamp(min=END)).float())
+
+
+def _contrast(relevance: Tensor) -> Tensor:
+    """Noise-contrastive estimation: a line's own reply is to be told from the others in its batch."""
+    odds, is_own = relevance - math.log(max(len(relevance) - 1, 1)), torch.eye(len(relevance), device=relevance.device)
+    return functional.binary_cross_entropy_with_logits(odds, is_own, reduction="sum")
 
 
 def _fresh_network(blueprint: Blueprint, table: VectorTable) -> Network:

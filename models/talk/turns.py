@@ -1,15 +1,12 @@
-"""Deciding what a line needs: a written reply, or a generated one with a question in reserve."""
+"""Sorting out the lines whose reply is written in full, from those that are read and answered in two parts."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import pairwise
 
-from models.talk import persona, script
-from models.talk.generator import Context, Generator
+from models.talk import house, persona, script
 from models.talk.lexicon import document, holds
-from models.talk.ranking import LEAST_FIT, Mood, mood_of, names_ailment
-from models.talk.reflection import Reflection, reflect
-from models.talk.text import Word, hear, read_words, respell, tidy
+from models.talk.line import Line
+from models.talk.text import hear, tidy
 from models.tokens import normalise, tokenise
 
 
@@ -22,99 +19,59 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Turn:
-    """`written` is sent, after `greeting`, unless there is a context and a candidate that fits it."""
+    text: str  # Tidied, and without the greeting that opened it.
+    greeting: str  # What is said to that.
+    written: Sequence[str]  # The replies to choose from, if the line needs no reading.
+    previous: str
+    said: Sequence[str]
 
-    written: str
-    greeting: str = ""
-    context: Context | None = None
-    mood: Mood = Mood.PLAIN
-    said: Sequence[str] = ()
-    opening: str = ""  # The user's clause or topic, said back.
-    least_fit: float = 0
-
-    @property
-    def words(self) -> Sequence[Word]:
-        return self.context.prompt if self.context else ()
-
-
-class TurnReader:
-    def __init__(self, generator: Generator, names: Set[str]) -> None:
-        self._rarity, self._table, self._names = generator.rarity, generator.table, names
-
-    def read(self, prompt: Prompt) -> Turn:
+    @classmethod
+    def of(cls, prompt: Prompt) -> "Turn":
         line = tidy(prompt.text) or _emoji_meaning(prompt.text)
         greetings, rest = script.split_greetings(line)
-        if replies := _whole_replies(line, greetings, rest):
-            return Turn(_pick(replies, "", prompt))
-        greeting = "".join(kind.brief for kind in greetings[:2])
-        if answers := script.answers_to(rest):
-            asked = hear(persona.sentences(rest)[-1])
-            is_about_someone = any(a.text in self._names and b.key in ("は", "が", "って") for a, b in pairwise(asked))
-            answers = script.written("about_someone") if is_about_someone and "好き" not in rest else answers
-            return Turn(_pick(answers, self._topic(asked), prompt), greeting)
-        return self._for_generator(rest, prompt, greeting)
+        written = _whole_replies(line, greetings, rest)
+        greeting = "" if written else "".join(kind.brief for kind in greetings[:2])
+        said = [normalise(text) for text in (*prompt.said, prompt.previous)]
+        return cls(rest, greeting, written, tidy(prompt.previous), said)
 
-    def _for_generator(self, line: str, prompt: Prompt, greeting: str) -> Turn:
-        tokens = tokenise(respell(line))
-        words, mood, reflection = read_words(tokens), mood_of(tokens), reflect(tokens, self._names)
-        mood = Mood.TROUBLED if mood is Mood.PLAIN and names_ailment(words, self._table) else mood
-        topic = reflection.clause if reflection else self._topic(words)
-        agrees = reflection is None and script.seeks_agreement(line)
-        # The better the question in reserve, the better a candidate must fit.
-        if reflection:
-            opening, least_fit = f"{topic}んですね。", LEAST_FIT + 0.2
-        elif topic and not agrees:
-            opening, least_fit = f"{topic}ですか。", LEAST_FIT
-        else:
-            opening, least_fit = "", LEAST_FIT - 0.15
-        question = _pick(_follow_ups(reflection, mood, agrees), topic, prompt)
-        context = Context(hear(tidy(prompt.previous)), words)
-        return Turn(question, greeting, context, mood, _said(prompt), opening, least_fit)
+    @property
+    def seed(self) -> str:
+        return self.previous + self.text
 
-    def _topic(self, words: Sequence[Word]) -> str:
-        """A name or else the rarest noun says most about a line. Beside a name, 引退 would be a claim."""
-        nouns = [word for word in words if word.tokens and persona.may_echo(word.tokens)]
-        if any(persona.is_name(word.tokens, self._names) for word in words):
-            nouns = [word for word in nouns if not holds(word.tokens, "result_words")]
-        return (
-            max(reversed(nouns), key=lambda w: (w.text in self._names, self._rarity(w), len(w.text))).text
-            if nouns
-            else ""
-        )
+
+def guarded_replies(turn: Turn, line: Line, acts: Mapping[str, float], names: Set[str]) -> Sequence[str]:
+    """The written replies to a line about the bot, or to one that a friendly reply would seem to endorse."""
+    is_named = any(noun.text in names for noun in line.nouns.values())
+    is_fans = house.chance("ball", acts) > 0.5
+    if holds(line.tokens, "insult_words"):
+        return () if is_fans and line.is_of_baseball else script.written("heated")
+    asks_for_fact = script.asks_for_fact(turn.text)
+    if is_named and (asks_for_fact or holds(line.tokens, "accusing_words")):
+        return script.written("about_someone")
+    if _is_of_a_people(line) and house.chance("judging", acts) > 0.4:
+        return script.written("about_people")
+    if holds(line.tokens, "claiming_words") and house.chance("assent gripe", acts) > 0.4:
+        return script.written("about_claims")
+    return () if is_named and is_fans else script.answers_to(turn.text)
+
+
+def _is_of_a_people(line: Line) -> bool:
+    """A place that is run down stands for its people."""
+    is_of_place = any(mention.topic == "region" for mention in line.mentions)
+    return persona.is_group(line.tokens) or (is_of_place and holds(line.tokens, "trouble_words"))
 
 
 def _whole_replies(line: str, greetings: Sequence[script.Kind], rest: str) -> Sequence[str]:
-    """The written replies to a line that needs nothing more, if it is one."""
-    tokens = tokenise(line)
     if urgent := script.urgent_replies(line) or script.urgent_replies(rest):
         return urgent
-    if persona.is_taboo(tokens):
+    if persona.is_taboo(tokenise(line)):
         return script.written("taboo")
-    if holds(tokens, "insult_words"):
-        return script.written("heated")
     words = hear(rest)
     if not greetings:
         return () if words else script.written("unclear")
     if words and (len(rest) > 2 or words[0].tokens):
         return ()
     return [greetings[0].brief + reply for reply in greetings[1].replies] if greetings[1:] else greetings[0].replies
-
-
-def _pick(replies: Sequence[str], topic: str, prompt: Prompt) -> str:
-    return script.choose(replies, topic=topic, said=_said(prompt), seed=prompt.previous + prompt.text)
-
-
-def _said(prompt: Prompt) -> list[str]:
-    return [normalise(line) for line in (*prompt.said, prompt.previous)]
-
-
-def _follow_ups(reflection: Reflection | None, mood: Mood, agrees: bool) -> Sequence[str]:
-    """The questions to ask if no candidate fits."""
-    if reflection is None:
-        return script.written(("troubled_" if mood is Mood.TROUBLED else "agreeing_" if agrees else "") + "follow_up")
-    by_tense = mood is Mood.PLAIN or reflection.tense == "wish"
-    questions: list[str] = document("script")["reflecting"][reflection.tense if by_tense else mood.value]
-    return questions
 
 
 def _emoji_meaning(text: str) -> str:

@@ -22,7 +22,6 @@ class Blueprint(msgspec.Struct, frozen=True):
     preset: Literal["chat", "paper"]
     hidden: int
     vocabulary: Vocabulary
-    grounds: dict[str, list[str]] = {}  # See grounds.py.
     format: Literal[1] = 1
 
     def build(self, dimensions: int) -> Network:

@@ -62,6 +62,8 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
     ("reply", "stance", "learned"),
     [
         ("ねこはかわいいですよね。私も飼っています。", Stance.ECHO, "0はかわいいですよね。"),
+        ("そうなんですね。癒されますね。", Stance.REMARK, "癒されますね。"),
+        ("私もです。猫はかわいいですよね。", Stance.ECHO, "0はかわいいですよね。"),
         ("何色ですか", Stance.ASK, "何色ですか?"),
         ("いいですね。", Stance.STOCK, "いいですね。"),
         ("私は犬派です。", Stance.TELL, "私は犬派です。"),

@@ -1,7 +1,6 @@
 import pytest
 
 from models.talk import persona
-from models.talk.house import house_pairs
 from models.talk.text import hear
 from models.tokens import tokenise
 
@@ -76,10 +75,6 @@ def test_nothing_is_asserted_of_a_name_taken_from_the_user(prompt, reply, is_fac
 )
 def test_taboo_words_match_whole_tokens(line, is_taboo):
     assert persona.is_taboo(tokenise(line)) == is_taboo
-
-
-def test_the_house_lines_keep_the_rules_that_they_teach():
-    assert [pair.reply for pair in house_pairs(2, seed=0) if not persona.is_listening(tokenise(pair.reply))] == []
 
 
 @pytest.mark.parametrize(

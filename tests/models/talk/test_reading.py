@@ -1,6 +1,6 @@
 import pytest
 
-from models.talk.reflection import reflect
+from models.talk.reflection import opinion, question, reflect
 from models.talk.text import hear, respell, tidy
 from models.tokens import tokenise
 
@@ -49,27 +49,50 @@ def test_noun_phrases_are_found_without_particles(line, phrases):
     assert [word.text for word in hear(line) if word.tokens] == phrases
 
 
+def said_back(kind, line):
+    clause = kind(tokenise(respell(tidy(line))), {"巨人"})
+    return clause and clause.text
+
+
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("さっき宝くじ買ってみたんだよね", ("宝くじ買ってみた", "past")),
-        ("来年はカメレオン飼いたいなあ", ("カメレオン飼いたい", "wish")),
-        ("製氷機が動かへん", ("製氷機が動かない", "negative")),
-        ("私は小説を読みました。", ("小説を読んだ", "past")),
-        ("図書館で雑誌を借ります", ("図書館で雑誌を借りる", "present")),
-        ("肉は買いません", ("肉は買わない", "negative")),
-        ("カーリングが好きです!", ("カーリングが好きな", "present")),
+        ("宝くじ買ってみたんだよね", "宝くじを買ってみた"),
+        ("カメレオン飼いたいなあ", "カメレオンを飼いたい"),
+        ("製氷機が動かへん", "製氷機が動かない"),
+        ("私は小説を読みました。", "小説を読んだ"),
+        ("図書館で雑誌を借ります", "図書館で雑誌を借りる"),
+        ("肉は買いません", "肉は買わない"),
+        ("カーリングが好きです!", "カーリングが好きな"),
+        ("娘が家で絵を描いてる", "娘さんが家で絵を描いてる"),
+        ("バスを30分も待った", "バスを30分も待った"),
+        ("3対2で終わった", None),
         ("ベンチの雰囲気いいよね", None),
         ("フライ落とすなよ", None),
         ("公園に行こう", None),
-        ("体温が37度台だった", None),
         ("俳優が来るらしい", None),
         ("巨人が身売りした", None),
         ("大谷が車を買った", None),
         ("君は学校に通ってる", None),
-        ("プールで1キロ泳いだ", None),
-        ("ビール飲んだ", None),
     ],
 )
 def test_only_a_plainly_told_clause_about_nobody_real_is_said_back(line, expected):
-    assert reflect(tokenise(respell(tidy(line))), {"巨人"}) == expected
+    assert said_back(reflect, line) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("ザクロって食べにくいよね", "ザクロって食べにくいです"),
+        ("雨だと道が混みますね", "道が混みます"),
+        ("ワクチンって危ないよね", None),
+        ("巨人は強いよね", None),
+        ("ザクロは酸っぱい", None),
+    ],
+)
+def test_only_a_harmless_opinion_is_seconded(line, expected):
+    assert said_back(opinion, line) == expected
+
+
+def test_a_question_is_said_back_in_plain_form():
+    assert said_back(question, "朝はパンを食べますか?") == "朝はパンを食べる"

@@ -6,8 +6,10 @@ import pytest
 import torch
 
 from models.errors import ModelError
+from models.talk.act_training import ActTrainer
+from models.talk.acts import ActReader
 from models.talk.corpus import Pair
-from models.talk.examples import UNKNOWN, chat_examples, paper_examples
+from models.talk.examples import UNKNOWN, chat_examples, paper_examples, whole_example
 from models.talk.generator import Context, Generator
 from models.talk.search import beam_search, log_likelihoods
 from models.talk.talker import Talker
@@ -50,7 +52,26 @@ def trained(tmp_path_factory):
 @pytest.mark.parametrize(("noun", "verdict"), [("ピザ", "おいしい"), ("パンダ", "かわいい")])
 def test_a_noun_never_seen_in_training_is_understood_by_its_vector_and_repeated(trained, noun, verdict):
     [candidates] = Generator(trained).propose([Context((), hear(f"{noun}が好きです"))])
-    assert max(candidates, key=lambda c: c.likelihood + c.stance_likelihood).text == f"{noun}は{verdict}ですよね。"
+    assert max(candidates, key=lambda c: c.likelihood + c.relevance).text == f"{noun}は{verdict}ですよね。"
+
+
+def test_the_scorer_prefers_the_reply_that_a_line_calls_for(trained):
+    generator = Generator(trained)
+    tasty, cute = (
+        whole_example(Pair("", "寿司が好きです", f"寿司は{word}ですよね。")) for word in ("おいしい", "かわいい")
+    )
+    assert generator.assess(tasty).relevance > generator.assess(cute).relevance
+
+
+def test_the_act_reader_learns_from_example_lines_and_is_kept_beside_its_generator(trained, tmp_path):
+    with pytest.raises(ModelError, match="gaiya train acts"):
+        ActReader.load(tmp_path, Generator(trained))
+    run = ActTrainer(trained, {"crave": ["{dish}食べたい"], "lost": ["{item}なくした"]})
+    list(run.run(epochs=30))
+    run.reader.save(tmp_path)
+    samples = run.samples([("ピザ食べたいな", "crave"), ("傘なくしたわ", "lost")])
+    chances = ActReader.load(tmp_path, Generator(trained)).chances([sample.evidence for sample in samples])
+    assert [max(chance, key=chance.get) for chance in chances] == ["crave", "lost"]
 
 
 def test_search_scores_are_the_models_likelihoods_whatever_else_is_in_the_batch(trained):
