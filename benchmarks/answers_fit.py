@@ -14,7 +14,7 @@ from knowledge.sample import SAMPLE_NEWS
 from knowledge.weighing import network
 
 
-def main(data: Path = Path("../shared"), members: int = 4) -> None:
+def main(data: Path = Path("../shared"), members: int = 5) -> None:
     """Train on the questions of the `training` folder, and overwrite the shipped weights."""
     lessons: list[Lesson] = []
     examples = list(intent_examples(index_of([SAMPLE_NEWS]), everyday_cases(data)))

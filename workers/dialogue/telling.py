@@ -14,7 +14,7 @@ from workers.dialogue.wording import MAX_CHARS
 _IN_ANY_CLAUSE = ("which", "what", "manner", "why", "where", "how", "when")  # Gaps whose filler is not pinned down.
 _WORTH_ADDING = 0.025  # The chance from which a second clause is told.
 _POINTING_BACK = re.compile("^.{0,8}(?:そ[のれこん]|これ|この(?!日|試合)|同じく|同[選投氏監球]|続く|次いで)")
-_RETOLD = 0.5  # How often another clause that answers only says the same, as a headline or another outlet does.
+_RETOLD = 0.5  # How often another clause that answers only says the same, as another outlet does.
 
 
 def tell(turn: Turn, question: Question, matches: Sequence[Match], weighed: Sequence[Match]) -> tuple[Draft, float]:
@@ -22,7 +22,7 @@ def tell(turn: Turn, question: Question, matches: Sequence[Match], weighed: Sequ
     best = matches[0]
     of_event = [match for match in matches if match.entry == best.entry or _is_one_event(match.entry, best.entry)]
     text, told = _several(turn, question, of_event) or _likeliest(turn, question, best, weighed)
-    sentences = _sentences(told)
+    sentences = _sentences(told) | {(best.entry.key, 0)}  # A headline only says its story again.
     chance = sum(m.chance * (1 if (m.entry.key, m.clause.sentence) in sentences else _RETOLD) for m in weighed)
     stage = reasons.EXACT if best.is_exact else reasons.PARTIAL if best.is_answer else reasons.WORDS
     return Draft(text, told, stage.with_values(chance=chance), [match.entry for match in of_event]), chance
