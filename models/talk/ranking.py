@@ -19,17 +19,14 @@ _LEAST_CASUAL_FIT = 0.55  # The corpus is polite, and the network errs more on o
 _WORTH = 0.85  # As a closing, of a candidate that just fits.
 _NO_TROUBLE, _SURE_TROUBLE = 0.3, 0.4  # Between these chances, the mood is too unclear for a remark.
 _KEPT = 3
+_REMARK = re.compile("[^。!?]+(?<!か)[。!]")  # One sentence, and no question.
 _LEAST_KINSHIP = 0.3  # Cosine between a noun that a reply brings in and the nearest word of the line.
 
 
 def is_allowed(candidate: Candidate, reading: Reading, names: Set[str]) -> bool:
-    parts, nouns = persona.sentences(candidate.text), list(reading.line.nouns.values())
-    if (
-        len(parts) != 1
-        or not re.search("[^か][。!]$", candidate.text)
-        or len(set(candidate.echoed)) < len(candidate.echoed)
-    ):
+    if not _REMARK.fullmatch(candidate.text) or len(set(candidate.echoed)) < len(candidate.echoed):
         return False
+    nouns = list(reading.line.nouns.values())
     is_safe, is_sorry = _manner(candidate.text)
     trouble = house.chance("troubled", reading.acts)
     suits_mood = trouble > _SURE_TROUBLE if is_sorry else trouble < _NO_TROUBLE

@@ -38,19 +38,20 @@ def reflect(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
 
 def opinion(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
     """The last remark that seeks agreement (ザクロって食べにくいよね), in a polite form that よね can follow."""
-    return (
-        None if holds(tokens, "claiming_words") else next(filter(None, map(_judged, _stretches(tokens, names))), None)
-    )
+    if holds(tokens, "claiming_words"):
+        return None
+    return next(filter(None, map(_judged, _stretches(tokens, names))), None)
 
 
 def question(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
     """A closing question, in a plain form that か can follow."""
-    asked = next(_stretches(tokens, names), ())
-    end = len(asked)
-    while end and asked[end - 1].surface in ("?", "。", "ー", "か", "でしょう"):
+    end = len(tokens)
+    while end and tokens[end - 1].surface in ("?", "。", "ー", "か", "でしょう"):
         end -= 1
-    head, ending = _plain_ending(asked[: _without_flourishes(asked[:end])])
-    clause = _said_back(asked[: head + 1], ending.removesuffix("な")) if ending and end < len(asked) else None
+    if end == len(tokens) or tokens not in _stretches(tokens, names):
+        return None
+    head, ending = _plain_ending(tokens[: _without_flourishes(tokens[:end])])
+    clause = _said_back(tokens[: head + 1], ending.removesuffix("な")) if ending else None
     return clause if clause and len(clause.tokens) > 2 else None
 
 
