@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 
@@ -15,6 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from benchmarks.answers_cases import Case, read_cases
+from benchmarks.answers_sets import ROUNDS, index_of
 from benchmarks.voice_speech import speak, with_roster_readings
 from knowledge.domain.analyser import Analyser
 from knowledge.domain.pack import load_pack
@@ -25,7 +27,6 @@ from models.speech.audio import RATE, decode
 from models.speech.checkpoint import locate
 from models.speech.records import Guess, Hint, Speech, UnheardError
 from models.tokens import normalise
-from workers.dialogue.desk import load_files
 from workers.dialogue.policy import Dialogue
 from workers.dialogue.records import Exchange, Utterance
 from workers.dialogue.threads import interests_of
@@ -33,7 +34,6 @@ from workers.listening import load_transcriber
 from workers.records import MAX_AUDIO_SECONDS
 from workers.settings import Settings
 
-_ROUNDS = Path(__file__).parent / "data" / "answers"
 _THIRD, _ALL = slice(0, None, 3), slice(None)  # Hearing was developed on the other two thirds.
 _ROWS = {
     "typed": "typed",
@@ -81,6 +81,7 @@ def main(data: Path = Path("../shared"), peer_every: int = 12, transcripts: Path
             transcripts.write_bytes(msgspec.json.encode(heard))
     for name, questions in sets.items():
         _print_accuracy(name, questions, heard[name])
+    _print_accuracy("Both", [*chain(*sets.values())], [*chain(*(heard[name] for name in sets))])
     _print_speed([hearing for cases in heard.values() for turns in cases for hearing in turns])
 
 
@@ -92,15 +93,14 @@ def _sets(data: Path) -> dict[str, list[Question]]:
             *_questions(data / "qa/archive.cases.jsonl", _THIRD, archive),
         ],
         "Desk and night": [
-            *_questions(_ROUNDS / "desk.0.cases.jsonl", _ALL, _ROUNDS / "desk.news.jsonl", features),
-            *_questions(_ROUNDS / "night.10.cases.jsonl", _ALL, _ROUNDS / "night.news.jsonl", features),
+            *_questions(ROUNDS / "desk.0.cases.jsonl", _ALL, ROUNDS / "desk.news.jsonl", features),
+            *_questions(ROUNDS / "night.10.cases.jsonl", _ALL, ROUNDS / "night.news.jsonl", features),
         ],
     }
 
 
 def _questions(cases: Path, part: slice, *news: Path) -> list[Question]:
-    index = NewsIndex(load_pack("npb"))
-    load_files(index, news)
+    index = index_of(list(news))
     dialogue = Dialogue(index.pack, index)
     return [Question(case, index, dialogue) for case in read_cases(cases)[part]]
 

@@ -28,6 +28,7 @@ _BOOKISH_END = re.compile("(?<=は)(誰|どこ|何|いつ)か(?=[。?]|$)")  # A
 _NOT_WITHIN_KATAKANA = "(?!(?<=[ァ-ヶー])[ァ-ヶー])"
 _IDLE_CUES = {"?filler", "?personal", "?everyday", "?minor", "?asks"}
 _NOUN_LETTER = re.compile("(?!監督|選手|投手)[一-龥ァ-ヶ]")
+_KANA_AFTER_KANJI = re.compile("[一-龥]+[ぁ-んァ-ヶー]+")
 _REMARK = re.compile(r"[^、。!\s]*[ぁ-んー][、。!\s]+")
 
 
@@ -111,7 +112,9 @@ class QuestionReader:
         stated = entity.team if self._marker.pack.team(entity.team) else ""
         if len({player.full_name for player in players}) == 1 and written != surname:
             return Name(surname, plain_kanji(players[0].full_name), stated or players[0].team, stance)
-        return Name(surname, written if surname in written else surname, stated, stance)
+        # A given name in kana tells no namesakes apart, since the news writes it in kanji.
+        is_fuller = surname in written and not _KANA_AFTER_KANJI.fullmatch(written)
+        return Name(surname, written if is_fuller else surname, stated, stance)
 
     def _from_the_players_side(self, question: Question, scope: Scope) -> Question:
         """A player's 勝った is his own win, and 点を取られた is runs allowed."""

@@ -20,6 +20,7 @@ _ASKING_ON = ("why", "when", "where", "manner", "who", "which")
 _KANA = re.compile("[ぁ-んー]+")
 _BRIEF = 14
 _OF_ANY_STORY = ("=play", "=outcome", "=quote", "=reason", "=place", "=money", "=age")
+_ANY_THING = {"?unit:個"}
 _OPPONENT = ("=opponent",)
 _THREAD_LASTS = timedelta(minutes=45)
 
@@ -89,6 +90,10 @@ def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Que
     whole = question if question.has_subject else _with_subject(question, focus)
     if not question.has_predicate and "past" not in question.cues:  # 金丸だめだったの？ has one, in words of its own.
         whole = _with_predicate(whole, before)
+    if (
+        whole.gap == "amount" and not question.needs and _ANY_THING.issuperset(whole.counts)
+    ):  # 何個？ of what was asked.
+        whole = replace(whole, counts=(*(f"#{term[1:]}" for term in sorted(before.concepts)), *whole.counts))
     return _from_other_side(whole if whole is question else replace(whole, cues=whole.cues | {"carried"}), stories)
 
 

@@ -160,3 +160,9 @@ def test_the_other_sides_starter_is_never_another_days():
 def test_what_was_just_said_is_not_said_again(first, second):
     channel = Channel()
     assert channel.say(first).text not in channel.say(second).text
+
+
+def test_a_counter_for_anything_counts_what_was_asked_about():
+    channel = Channel()
+    channel.say("サンタナ今日ホームラン打った？")
+    assert "14号" in channel.say("何個？").text
