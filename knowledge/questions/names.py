@@ -76,6 +76,8 @@ def _as_name(run: Sequence[Word], text: str, scope: Scope, marker: Marker) -> Wo
     written = text[start:end]
     if any(word.pos in ("助詞", "補助記号") or (word.entity and word.entity.ids) for word in run):
         return None
+    if run[0].pos == "動詞" and len(written) <= 3:  # The あっ of あった, though the news has an あっちゃん.
+        return None
     if written in marker.vocabulary.labels or (len(written) < 2 and not text.startswith(_HONORIFICS, end)):
         return None
     if teams := [team.id for team in marker.pack.named(written) if isinstance(team, Team) and team.name == written]:

@@ -63,7 +63,8 @@ class Bars:
 
     def _barred(self, page: Page) -> Iterable[int]:
         account = page.account
-        if self._is_of_another_year(account) or self._is_of_a_namesake(account) or self._lacks_the_result(account):
+        checks = (self._is_of_another_year, self._is_of_other_teams, self._is_of_a_namesake, self._lacks_the_result)
+        if any(check(account) for check in checks):
             return range(len(account.facts))
         barred = list(self._untimely(account))
         if self._is_of_play and account.games and not self._question.is_long:
@@ -79,6 +80,12 @@ class Bars:
         return bool(years) and all(
             year not in account.terms and abs(int(year) - account.day.year) > 1 for year in years
         )
+
+    def _is_of_other_teams(self, account: Account) -> bool:
+        """A team's plays are not to be found in a story that has neither the team nor a player of it."""
+        known = {*account.teams, *(person.team for person in account.people)}
+        absent = [team not in known and f"@{team}" not in account.terms for team in self._question.teams]
+        return self._is_of_play and not self._question.names and bool(absent) and all(absent)
 
     def _is_of_a_namesake(self, account: Account) -> bool:
         """高橋宏 is not 高橋遥人."""

@@ -24,7 +24,8 @@ _CUES = (
     *("past", "upcoming", "latest", "this_season", "suffers", "rumour", "last", "first", "other_side"),
     *("someone_else", "personal", "everyday", "bare", "request", "seeks_assent", "carried", "news", "name_of"),
 )
-_IS_FRESH, _IS_IN_THREAD = _IS_MATCHED, _IS_ANSWER = 0, 1  # Columns of the features of stories, and of the rules.
+_IS_FRESH, _IS_IN_THREAD = 0, 1  # The first features of a story.
+_IS_MATCHED, _IS_ANSWER = 0, 1  # And of the rules' verdict.
 
 
 def gather(situation: Situation, clues: Sequence[Clue], spread: Spread, vocabulary: Vocabulary) -> Evidence | None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import lru_cache
 from itertools import islice
 
-from knowledge.index import EVERY_STORY, Entry
+from knowledge.index import EVERY_STORY, Entry, Scope
 from knowledge.language.marks import Marker
 from knowledge.language.thesaurus import Thesaurus
 from knowledge.matching.match import Match
@@ -31,11 +31,8 @@ _WHOLE = 0.9  # Of a question's needs.
 class Weigher:
     def __init__(self, marker: Marker, judge: Judge | None = None) -> None:
         """A `judge` takes the network's place in training, and is shown even the questions that the rules settle."""
-        self._vocabulary, self._judge, self._trusts_rules = (
-            marker.vocabulary,
-            judge or Network.load().chances,
-            not judge,
-        )
+        self._vocabulary, self._trusts_rules = marker.vocabulary, judge is None
+        self._judge = judge or Network.load().chances
         self._clues = ClueReader(marker.vocabulary, Thesaurus(marker.pack))
         self._page = lru_cache(_OPEN_PAGES)(Page)
 
@@ -67,11 +64,7 @@ def _stories(situation: Situation, clues: Sequence[Clue]) -> list[Entry]:
     question, scope = situation.question, situation.scope
     if situation.within and situation.within[0].games and all(n.kind == "concept" for n in question.firm_needs):
         return list(situation.within)  # 先発は？ is about this game, and another's starter is no answer.
-    weights = {clue.terms[0]: clue.weight for clue in clues if clue.kind != "cue" and scope.count(clue.terms[0])}
-    absent = (clue for clue in clues if clue.kind != "cue" and clue.terms[0] not in weights)
-    weights |= {
-        term: clue.weight / 2 for clue in absent for term in clue.kin_terms[:_OF_EACH_SORT] if scope.count(term)
-    }
+    weights = _search_weights(clues, scope)
     leads = sorted(weights, key=scope.count)[:_LEADS] or [EVERY_STORY]
     weights |= {term: 0.3 for term in question.counts[:2] if term[0] == "#"}
     weights |= {year_term(year): 1.0 for year in question.years}
@@ -83,3 +76,13 @@ def _stories(situation: Situation, clues: Sequence[Clue]) -> list[Entry]:
         *scope.newest(EVERY_STORY, 1),
     ]
     return list(dict.fromkeys(found))
+
+
+def _search_weights(clues: Sequence[Clue], scope: Scope) -> dict[str, float]:
+    """A clue that no story has is looked up by its first kin."""
+    weights = {}
+    for clue in (clue for clue in clues if clue.kind != "cue"):
+        is_known = scope.count(clue.terms[0]) > 0
+        for term in clue.terms[:1] if is_known else filter(scope.count, clue.kin_terms[:_OF_EACH_SORT]):
+            weights[term] = clue.weight if is_known else clue.weight / 2
+    return weights

@@ -55,3 +55,7 @@ def test_another_day_team_player_or_role_is_never_the_answer(credulous, question
 def test_the_right_clause_is_left(credulous, question, expected):
     reply = ask(credulous, question)
     assert (reply.kind, expected in reply.text) == ("answer", True)
+
+
+def test_a_teams_home_run_is_not_taken_from_another_teams_story(credulous):
+    assert ask(credulous, "西武のホームラン誰？").kind != "answer"
