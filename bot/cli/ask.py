@@ -50,9 +50,7 @@ def ask(
         reply = desk.converse(case)
         if explain:
             print(f"why: {reply.why}", file=sys.stderr)
-        typer.echo(
-            (_as_json(case.id, reply) if cases or as_json else show(reply, case.at)).encode()
-        )
+        typer.echo((_as_json(case.id, reply) if cases or as_json else show(reply, case.at)).encode())
 
 
 def _as_json(case_id: str | int, reply: "Reply") -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from models.numerals import kanji_value
 from models.parsing.lexicon import GUIDES, Entry, Lexicon
 from models.parsing.names import is_foreign, person_end
 from models.parsing.records import Entity, Word
@@ -12,8 +13,6 @@ from models.parsing.words import NOMINAL, join
 
 _KANJI_NUMBER = re.compile("[〇一二三四五六七八九十百千]+(?![塁、・])")
 _DASH = re.compile("[xX]?[-―−–—‐ー対]")
-_DIGITS = {digit: value for value, digit in enumerate("〇一二三四五六七八九")}
-_POWERS = {"十": 10, "百": 100, "千": 1000}
 _NAMED = frozenset({"person", "team", "place", "organisation", "play"})
 
 
@@ -102,14 +101,4 @@ def plain_quantity(text: str, kind: str) -> str:
     """10回 for 十回, and 3-2 for 3対2."""
     if kind == "score":
         return _DASH.sub("-", text).rstrip("xX")
-    return _KANJI_NUMBER.sub(lambda match: str(_number(match[0])), text.replace("初回", "1回"))
-
-
-def _number(kanji: str) -> int:
-    total = digits = 0
-    for letter in kanji:
-        if letter in _POWERS:
-            total, digits = total + (digits or 1) * _POWERS[letter], 0
-        else:
-            digits = digits * 10 + _DIGITS[letter]
-    return total + digits
+    return _KANJI_NUMBER.sub(lambda match: str(kanji_value(match[0])), text.replace("初回", "1回"))
