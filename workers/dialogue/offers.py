@@ -74,7 +74,7 @@ def _farther(turn: Turn, question: Question, within: Sequence[Entry], room: int)
     for entry in chain(within[:1], newest):
         game = next((game for game in entry.games if team in game.teams and game.score), None)
         yield (
-            Draft(turn.wording.result(game, team), [cite(entry)], NEAREST)
+            Draft(turn.wording.result(game, team, question.day), [cite(entry)], NEAREST)
             if game
             else turn.summary(entry, team, NEAREST, room)
         )

@@ -42,7 +42,8 @@ def _several(turn: Turn, question: Question, matches: Sequence[Match]) -> tuple[
     if everyone := _everyone(turn, question, matches):
         text = turn.wording.facts(everyone)
         if len(everyone) > 2 or len(text) > MAX_CHARS:
-            text = turn.wording.roll_call(everyone, turn.search.vocabulary.word_for(min(question.concepts)))
+            deed = turn.search.vocabulary.word_for(min(question.concepts))
+            text = turn.wording.roll_call(everyone, deed, names_game=not question.teams)
         return text, everyone
     if question.names and question.gap in ("", "how", "what") and best.entry.account.is_play:
         as_good = [m for m in matches[1:] if m.coverage >= best.coverage and m.is_active and m.is_in_body]

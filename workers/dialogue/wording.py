@@ -44,8 +44,8 @@ class Wording:
     def headlines(self, entries: Sequence[Entry]) -> str:
         return "\n".join(self.day(entry.day_published) + quoted(entry.title, _HEADLINE_CHARS) for entry in entries)
 
-    def result(self, game: Game, side: str) -> str:
-        """The game from one team's side."""
+    def result(self, game: Game, side: str, asked: date | None = None) -> str:
+        """The game from one team's side. Today goes without saying, unless another day was asked about."""
         side = side if side in game.teams else game.teams[0]
         other = next((self.team(team) for team in game.teams if team != side), "")
         runs = game.score if side == game.winner or not game.score else game.score[::-1]
@@ -54,12 +54,11 @@ class Wording:
             outcome = f"{other and other + 'と'}{score}引き分けました"
         else:
             outcome = f"{other and other + 'に'}{score}{'勝ちました' if side == game.winner else '敗れました'}"
-        when = "" if game.day == self._today else f"{self.day(game.day)}、"
+        when = "" if game.day == self._today and asked in (None, game.day) else f"{self.day(game.day)}、"
         return f"{when}{self.team(side)}は{outcome}。"
 
     def ground(self, game: Game) -> str:
-        teams = "対".join(map(self.team, game.teams))
-        return f"{self.day(game.day)}の{teams}の試合は、{game.ground}で行われました。"
+        return f"{self.day(game.day)}の{self._matchup(game)}の試合は、{game.ground}で行われました。"
 
     def facts(
         self, matches: Sequence[Match], room: int = MAX_CHARS, *, dated: bool = True, in_full: bool = False
@@ -74,10 +73,15 @@ class Wording:
         again = f"{matches[0].person.name}は" if matches[0].person else "\n"
         return first + "".join(sentence.removeprefix(again).removeprefix("、") for sentence in rest)
 
-    def roll_call(self, matches: Sequence[Match], deed: str) -> str:
+    def roll_call(self, matches: Sequence[Match], deed: str, *, names_game: bool) -> str:
         names = "、".join(dict.fromkeys(match.person.name for match in matches if match.person))
         is_noun = deed and not "ぁ" <= deed[-1] <= "ん"
-        return f"{self._when(matches[0])}{deed if is_noun else '名前'}が報じられているのは、{names}です。"
+        games = matches[0].entry.games
+        where = f"{self._matchup(games[0])}で" if names_game and len(games) == 1 and len(games[0].teams) == 2 else ""
+        return f"{self._when(matches[0])}{where}{deed if is_noun else '名前'}が報じられているのは、{names}です。"
+
+    def _matchup(self, game: Game) -> str:
+        return "対".join(map(self.team, game.teams))
 
     def _when(self, match: Match) -> str:
         account = match.entry.account

@@ -161,3 +161,11 @@ def test_a_cheer_or_a_long_remark_asks_nothing(line):
 def test_any_news_may_be_asked_for_and_nothing_is_offered_for_a_question_about_other_things():
     assert len(Channel().say("なんかニュースある？").sources) == 3
     assert Channel().say("富士山の高さは？").kind == "none"
+
+
+def test_a_list_of_names_says_which_game_it_is_of_when_the_question_does_not():
+    assert Channel().say("ホームラン打ったの誰？").text.startswith("日本ハム対楽天で本塁打が報じられているのは、")
+
+
+def test_todays_game_is_called_todays_when_offered_for_another_day():
+    assert Channel().say("カープ昨日は？").text.endswith("見つかりませんが、今日、広島は阪神に4-6で敗れました。")
