@@ -14,6 +14,7 @@ from workers.dialogue.wording import MAX_CHARS
 _IN_ANY_CLAUSE = ("which", "what", "manner", "why", "where", "how", "when")  # Gaps whose filler is not pinned down.
 _WORTH_ADDING = 0.025  # The chance from which a second clause is told.
 _POINTING_BACK = re.compile("^.{0,8}(?:そ[のれこん]|これ|この(?!日|試合)|同じく|同[選投氏監球]|続く|次いで)")
+_COUNT = re.compile(r"(\d{1,4})(号|\D{1,3}目)")
 _RETOLD = 0.5  # How often another clause that answers only says the same, as another outlet does.
 
 
@@ -45,11 +46,19 @@ def _several(turn: Turn, question: Question, matches: Sequence[Match]) -> tuple[
             deed = turn.search.vocabulary.word_for(min(question.concepts))
             text = turn.wording.roll_call(everyone, deed, names_game=not question.teams)
         return text, everyone
-    if question.names and question.gap in ("", "how", "what") and best.entry.account.is_play:
+    if question.names and question.gap in ("", "how", "what", "amount") and best.entry.account.is_play:
         as_good = [m for m in matches[1:] if m.coverage >= best.coverage and m.is_active and m.is_in_body]
+        as_good = [match for match in as_good if question.gap != "amount" or _counts_on(match, best)]
         if len(told := turn.with_second([best, *as_good])) > 1:
             return turn.wording.facts(told), told
     return None
+
+
+def _counts_on(later: Match, match: Match) -> bool:
+    """Whether a running total has gone up by one in the same game: 20号 after 19号."""
+    following = {(str(int(number) + 1), unit) for number, unit in _COUNT.findall(match.clause.text)}
+    is_later = later.entry == match.entry and later.fact > match.fact and later.clause.day == match.clause.day
+    return is_later and not following.isdisjoint(_COUNT.findall(later.clause.text))
 
 
 def _everyone(turn: Turn, question: Question, matches: Sequence[Match]) -> list[Match]:

@@ -169,3 +169,8 @@ def test_a_list_of_names_says_which_game_it_is_of_when_the_question_does_not():
 
 def test_todays_game_is_called_todays_when_offered_for_another_day():
     assert Channel().say("カープ昨日は？").text.endswith("見つかりませんが、今日、広島は阪神に4-6で敗れました。")
+
+
+def test_a_total_that_went_up_twice_in_a_game_is_told_to_the_end():
+    news = [story("近藤が２発", "ソフトバンクの近藤は初回に１９号先制３ランを放った。五回にも２０号ソロを運んだ。")]
+    assert "20号" in Channel(news, "07-01 23:00").say("近藤何号？").text
