@@ -13,7 +13,7 @@ from knowledge.questions.records import Question
 from knowledge.reading.events import is_told
 from knowledge.weighing.records import Situation
 from workers.dialogue import reasons
-from workers.dialogue.games import as_of_league, tell_game, with_teams
+from workers.dialogue.games import as_of_several, tell_game, with_teams
 from workers.dialogue.headlines import latest
 from workers.dialogue.offers import nearest
 from workers.dialogue.records import Focus, Reply
@@ -27,8 +27,8 @@ _ALL_TOLD = "この話題で、ほかにお伝えできる記事は見つかり�
 
 def answer(turn: Turn, question: Question, within: Sequence[Entry] = ()) -> Reply:
     """`within` are the stories of the thread, to which the rules keep for a follow-up."""
-    if of_league := as_of_league(turn, question):
-        return turn.reply(question, latest(turn, of_league, of_games=True))
+    if of_several := as_of_several(turn, question, within):
+        return turn.reply(question, latest(turn, of_several, of_games=True))
     if is_result := asks_result(question):
         question = with_teams(turn, question, within)
         if question.gap == "why" and within and turn.focus.told:  # The result has been told, and the plays tell why.

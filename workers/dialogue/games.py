@@ -19,7 +19,15 @@ def with_teams(turn: Turn, question: Question, within: Sequence[Entry]) -> Quest
     return replace(question, teams=teams, side=question.side or next(iter(teams), ""))
 
 
-def as_of_league(turn: Turn, question: Question) -> Question | None:
+def as_of_several(turn: Turn, question: Question, thread: Sequence[Entry] = ()) -> Question | None:
+    """A question about a league's games, or those that the thread is not about, with all their teams."""
+    if "other_games" not in question.cues or question.has_subject or not asks_result(question):
+        return _as_of_league(turn, question)
+    teams = tuple(team.id for team in turn.wording.pack.teams if not any(team.id in story.teams for story in thread))
+    return replace(question, teams=teams, day=question.day or next((s.day for s in thread if s.games), None))
+
+
+def _as_of_league(turn: Turn, question: Question) -> Question | None:
     """パ・リーグの結果 as a question about all that league's teams."""
     for need in question.firm_needs if not question.has_subject else ():
         teams = tuple(
@@ -27,7 +35,7 @@ def as_of_league(turn: Turn, question: Question) -> Question | None:
         )
         rest = replace(question, needs=tuple(other for other in question.needs if other != need))
         if teams and rest.gap in ("", "how") and asks_result(rest):
-            return replace(rest, teams=teams, needs=())
+            return replace(rest, teams=teams)
     return None
 
 

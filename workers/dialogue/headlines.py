@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from knowledge.index import EVERY_STORY, Entry
 from knowledge.matching.roles import is_named
 from knowledge.questions.records import Question
@@ -17,12 +19,12 @@ _LOOKED_AT = 30
 
 def latest(turn: Turn, question: Question, *, of_games: bool = False) -> Draft:
     """With no name, the news is of the channel's teams, or else of anyone."""
-    entries = list(
-        islice(_distinct([entry for entry in _about(turn, question) if entry.games or not of_games]), _LINES)
-    )
+    found = [e for e in _about(turn, replace(question, needs=())) if e.games] if of_games else _about(turn, question)
+    entries = list(islice(_distinct(found), _LINES))
     if not entries:
         return nearest(turn, question, (), ())
-    return Draft(turn.wording.headlines(entries), [cite(entry) for entry in entries], reasons.LATEST)
+    text = turn.wording.results(entries) if of_games else turn.wording.headlines(entries)
+    return Draft(text, [cite(entry) for entry in entries], reasons.LATEST)
 
 
 def _about(turn: Turn, question: Question) -> list[Entry]:

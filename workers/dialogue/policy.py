@@ -16,6 +16,7 @@ from knowledge.questions.reading import QuestionReader
 from knowledge.questions.records import Question
 from knowledge.weighing.weigher import Judge, Weigher
 from workers.dialogue import answering, idle, reasons, threads
+from workers.dialogue.games import as_of_several
 from workers.dialogue.headlines import latest
 from workers.dialogue.records import Exchange, Focus, Reply, Utterance
 from workers.dialogue.routing import route
@@ -128,6 +129,8 @@ def _follow_up(turn: Turn, question: Question, focus: Focus, stories: Sequence[E
     afresh = dataclasses.replace(turn, focus=Focus())
     if question.is_long:
         return answering.answer(afresh, question)
+    if as_of_several(turn, question):
+        return answering.answer(afresh, question, stories)
     if topics := threads.new_topics(question, stories, turn.search.vocabulary):
         reply = answering.answer(afresh, question)
         if reply.kind == "answer" and threads.opens_with(threads.stories_of(reply.focus, turn.scope), topics):

@@ -22,7 +22,8 @@ def route(question: Question, intent: Intent, thread: Thread, *, was_asked_which
         return "question"
     if _says_too_little(question, thread) or _is_a_remark(question):
         return "chat"
-    if "news" in question.cues and "personal" not in question.cues and len(question.text) <= _SHORT:
+    asks_for_news = "news" in question.cues or ("other_games" in question.cues and not question.firm_needs)
+    if asks_for_news and "personal" not in question.cues and len(question.text) <= _SHORT:
         return "question"
     chance = intent.chance_of_asking(question, thread)
     is_of_fact = question.has_subject and question.gap in _FACT_GAPS and "personal" not in question.cues

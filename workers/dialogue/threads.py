@@ -63,7 +63,7 @@ def nearness(question: Question, focus: Focus | None, stories: Sequence[Entry]) 
 
 def _goes_on(question: Question, stories: Sequence[Entry]) -> bool:
     """Whether a line can continue the thread. Its own words must be of the domain, or in the thread's stories."""
-    if question.has_subject or question.is_of_domain or "=quote" in question.concepts:
+    if question.has_subject or question.is_of_domain or "=quote" in question.concepts or "other_games" in question.cues:
         return True
     own = [need for need in question.needs if need.kind != "soft" or _is_a_word_of_its_own(need)]
     foreign = [need for need in own if not any(holders_of(need, need.terms, entry.account) for entry in stories)]

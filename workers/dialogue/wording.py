@@ -44,6 +44,10 @@ class Wording:
     def headlines(self, entries: Sequence[Entry]) -> str:
         return "\n".join(self.day(entry.day_published) + quoted(entry.title, _HEADLINE_CHARS) for entry in entries)
 
+    def results(self, reports: Sequence[Entry]) -> str:
+        """A line for each report's game, since a headline seldom gives the score."""
+        return "\n".join(self.result(report.games[0], report.games[0].winner) for report in reports)
+
     def result(self, game: Game, side: str, asked: date | None = None) -> str:
         """The game from one team's side. Today goes without saying, unless another day was asked about."""
         side = side if side in game.teams else game.teams[0]

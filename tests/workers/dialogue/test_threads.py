@@ -166,3 +166,12 @@ def test_a_counter_for_anything_counts_what_was_asked_about():
     channel = Channel()
     channel.say("サンタナ今日ホームラン打った？")
     assert "14号" in channel.say("何個？").text
+
+
+@pytest.mark.parametrize("question", ["他の試合は？", "他球場は？", "ほかの試合どうだった", "パリーグは？"])
+def test_other_games_are_those_that_the_thread_is_not_about(question):
+    channel = Channel()
+    channel.say("阪神どうだった")
+    reply = channel.say(question)
+    assert "ソフトバンクはロッテに7-2で勝ちました。" in reply.text.splitlines()
+    assert "阪神" not in reply.text
