@@ -21,7 +21,6 @@ from models.talk.network import Encoder
 ACTS_FILE = "acts.safetensors"
 _TEMPERATURE = 1.3  # With it, the probabilities hold on example lines that were left out of training.
 _NEGLIGIBLE = 0.001
-_FANS_LEAD = 2.0  # The encoder learned from chats with no baseball in them, and underrates its words.
 
 
 class ActReader(Encoder):
@@ -33,7 +32,6 @@ class ActReader(Encoder):
         dimensions, hidden = generator.table.dimensions, generator.hidden
         super().__init__(len(generator.vocabulary.heard), dimensions, hidden, dropout=0.35)
         self.acts, self._tensors = acts, generator.tensors
-        self._is_fans = torch.tensor([act in house.acts_of("ball") for act in acts])
         self.by_gist = nn.Sequential(nn.Dropout(0.3), nn.Linear(hidden, len(acts)))
         self.cues = nn.EmbeddingBag(BUCKETS, width, mode="sum")
         self.by_cues = nn.Sequential(
@@ -56,7 +54,9 @@ class ActReader(Encoder):
 
     def chances(self, lines: Sequence[Evidence]) -> list[dict[str, float]]:
         logits = torch.stack(self(lines)).mean(0) / _TEMPERATURE
-        logits += _FANS_LEAD * torch.tensor([line.fandom for line in lines])[:, None] * self._is_fans
+        for row, line in zip(logits, lines, strict=True):
+            for group, lead in line.leanings.items():
+                row += lead * torch.tensor([act in house.acts_of(group) for act in self.acts])
         rows = logits.softmax(1).tolist()
         return [{act: p for act, p in zip(self.acts, row, strict=True) if p > _NEGLIGIBLE} for row in rows]
 

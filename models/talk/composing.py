@@ -20,15 +20,18 @@ from models.talk.topics import Mention
 from models.talk.turns import Turn
 
 LEAST_CHANCE = 0.5
-_LEAST_CHANCE_AFTER_CLAUSE = 0.65  # The clause alone is a safe reply, so less is risked.
+_SURE = 0.6  # Asked of a saying that shows a mood or a premise.
+_SURE_AFTER_CLAUSE = 0.72  # The clause alone is a safe reply, so less is risked.
+_NEUTRAL_ACTS = 60  # A saying for so many acts shows neither.
+_CLEAR_ACT = 0.4  # If no act reaches it, the reader is guessing, and its sums are not to be trusted.
 _BREADTH_COST = 0.12  # For each e-fold of the acts that a saying may follow.
 _TOPIC_WORTH = 0.4
 _RIVAL_DOUBT = 0.85  # What is left of a topic's chance for each other thing that the line may be about.
 _FEW_ACTS = 20
-_SLOT_WORTH = {"asked": 0.25, "said": 0.3, "view": 0.3, "name": 0.15, "it": 0.12}
+_SLOT_WORTH = {"asked": 0.25, "said": 0.6, "view": 0.6, "name": 0.15, "it": 0.2}
 _LENGTH_COST = 0.01  # For each character of a closing.
 _MONOTONY_COST = 0.2  # When both parts end alike.
-_BARE = 0.4  # The score of no opening at all.
+_BARE = 0.5  # The score of no opening, or no closing, at all.
 _VARIETY = 0.06
 _LONGEST = 46  # Characters, in a reply of two sentences. Three must be shorter.
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -52,14 +55,15 @@ class Reading:
 
 def compose(reading: Reading, generated: Sequence[Option] = ()) -> str:
     """Return the best pair of an opening and a closing that do not say the same. The closing may be generated."""
-    openings = _ranked(_options(house.sayings("opening"), reading, LEAST_CHANCE), reading)
+    openings = _ranked(_options(house.sayings("opening"), reading, _SURE), reading)
     clauses = [opening for opening in openings if reading.holds_clause(opening.text)]
-    least = _LEAST_CHANCE_AFTER_CLAUSE if clauses else LEAST_CHANCE
-    closings = _ranked([*_closings(reading, least), *generated], reading)
-    if not closings and clauses:
-        return clauses[0].text
-    closings = closings or _ranked(_options(house.sayings("fallback"), reading, LEAST_CHANCE), reading)
-    return max(_opened(closing, openings) for closing in closings[:4]).text
+    least = _SURE_AFTER_CLAUSE if clauses else _SURE
+    is_vague = clauses and max(reading.acts.values()) < _CLEAR_ACT
+    closings = _ranked([*([] if is_vague else _closings(reading, least)), *generated], reading)
+    if not closings and not clauses:
+        closings = _ranked(_options(house.sayings("fallback"), reading, LEAST_CHANCE), reading)
+    alone = (Option(clause.score + _BARE, clause.text) for clause in clauses)
+    return max([*alone, *(_opened(closing, openings) for closing in closings[:4])]).text
 
 
 def _closings(reading: Reading, least: float) -> list[Option]:
@@ -70,7 +74,8 @@ def _closings(reading: Reading, least: float) -> list[Option]:
 
 def _options(sayings: Iterable[Saying], reading: Reading, least: float) -> Iterator[Option]:
     for text, acts in sayings:
-        if (chance := house.chance(acts, reading.acts)) >= least:
+        chance = house.chance(acts, reading.acts)
+        if chance >= (least if len(acts) < _NEUTRAL_ACTS else LEAST_CHANCE):
             slots = _SLOT.findall(text)
             if all(slot in reading.slots for slot in slots):
                 worth = sum(_SLOT_WORTH[slot] for slot in slots) - _BREADTH_COST * math.log(len(acts))

@@ -25,12 +25,26 @@ class Evidence(NamedTuple):
     words: list[Word]
     cues: list[int]  # Hashed.
     pooled: Vector
-    fandom: int  # 1 with a word of baseball. Without one, -1 for a polite line, since fans seldom write those.
+    leanings: dict[str, float]  # Added to the logits of these groups of acts.
 
     @classmethod
     def of(cls, line: Line, table: VectorTable) -> "Evidence":
         cues = sorted({zlib.crc32(cue.encode()) % BUCKETS for cue in _cues(line)})
-        return cls(line.words, cues, _pooled(line, table), 1 if line.is_of_baseball else -line.is_polite)
+        return cls(line.words, cues, _pooled(line, table), dict(_leanings(line)))
+
+
+def _leanings(line: Line) -> Iterator[tuple[str, float]]:
+    """What the example lines are too few to teach. The encoder, besides, learned from chats with no baseball."""
+    is_of_other_things = line.nouns and not line.names and all(m.topic != "fandom" for m in line.mentions)
+    yield "ball", 2 if line.is_of_baseball else -2 * line.is_polite - 2.5 * bool(is_of_other_things)
+    text = "".join(token.surface for token in line.tokens)
+    if text.endswith("?") and script.asks(text):
+        yield "telling", -1.5
+    feelings = set(_feelings(line))
+    if feelings == {"glad_words False"}:
+        yield "bad", -1
+    if feelings and feelings <= {"trouble_words False", "glad_words True"}:
+        yield "cheerful", -1
 
 
 def _pooled(line: Line, table: VectorTable) -> Vector:

@@ -15,7 +15,7 @@ from models.tokens import Token, is_in_dictionary
 from models.vectors.table import VectorTable
 from models.vectors.words import key_of
 
-_VAGUE = frozenset({"abstract", "person", "time"})  # Topics whose nouns say little alone.
+_VAGUE = frozenset({"abstract", "person", "time", "premises", "season"})  # Topics whose nouns say little alone.
 _SHORT_KANA = re.compile("[ぁ-んァ-ヶーA-Za-z]{1,4}")  # Most slang is, and the dictionary has none of its disguises.
 _LEAST_LEAD = 0.02  # In cosine, of the nearest harmless word over the nearest unfit one.
 
@@ -65,6 +65,7 @@ class Echo:
             place: self._qualifier(line, place) + noun.text
             for place, noun in line.nouns.items()
             if self._is_a_topic(noun, is_named=place in line.names, is_known=place in known)
+            and _stands_alone(line, place, is_known=place in known)
         }
         heads = [place for place in phrases if place in known or not _owns(line, place)]
         telling = [place for place in heads if place not in vague or phrases[place] != line.nouns[place].text]
@@ -125,6 +126,14 @@ def _is_fragment(token: Token) -> bool:
     return bool(
         re.fullmatch("[ぁ-んァ-ヶA-Za-z]", token.surface) or re.fullmatch("[ぁ-んァ-ヶA-Za-z]{1,2}", key_of(token))
     )
+
+
+def _stands_alone(line: Line, place: int, *, is_known: bool) -> bool:
+    """Whether a noun is neither half a verb (新調した) nor, perhaps, cut from a longer word (見た目, 会議長すぎ)."""
+    after = "".join(token.lemma for token in line.tokens[place + 1 : place + 2])
+    start = place + 1 - len(line.nouns[place].tokens)
+    is_loose = start > 0 and len(line.nouns[place].text) == 1 and line.tokens[start - 1].pos not in ("助詞", "補助記号")
+    return not is_loose and (is_known or after not in ("為る", "過ぎる", "過ぎ"))
 
 
 def _owns(line: Line, place: int) -> bool:

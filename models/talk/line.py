@@ -24,7 +24,7 @@ class Line:
 
     @classmethod
     def read(cls, tidied: str, finder: TopicFinder, names: Set[str]) -> "Line":
-        tokens = tokenise(respell(tidied))
+        tokens = finder.mend(tokenise(respell(tidied)))
         nouns = {place: word for word, place in spans(tokens) if word.tokens}
         named = {place for place, word in nouns.items() if persona.is_name(word.tokens, names)}
         mentions = finder.find(tokens, named)

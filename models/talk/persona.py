@@ -124,7 +124,7 @@ def _judges(clause: Sequence[Token], text: str) -> bool:
     body = [t for t in clause if t.pos not in ("助動詞", "助詞") and t.lemma not in ("為る", "居る", "仕舞う")]
     if not body or any(token.lemma in ("たい", "ず", "ない") for token in clause[clause.index(body[-1]) :]):
         return False
-    head, is_past = body[-1], clause[-1].lemma == "た"
+    head, is_past = body[-1], clause[-1].lemma == "た" or text.endswith("たです")
     if is_listed(head, "feelings") or re.search("気になります(ね)?$", text):
         return not is_past or key_of(head) == "良い"
     if is_listed(head, "shared_feelings"):

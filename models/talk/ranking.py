@@ -9,13 +9,12 @@ from models.talk import house, persona
 from models.talk.composing import Option, Reading
 from models.talk.generator import Candidate
 from models.talk.lexicon import holds, words
-from models.talk.line import Line
 from models.talk.text import Word, hear
 from models.tokens import tokenise
 from models.vectors.table import VectorTable
 
 LEAST_FIT = -0.1
-_LEAST_CASUAL_FIT = 0.55  # The corpus is polite, and the network errs more on other lines.
+_LEAST_STRANGE_FIT = 0.7  # The corpus is of polite lines in mid-chat, and the network errs more on others.
 _WORTH = 0.85  # As a closing, of a candidate that just fits.
 _NO_TROUBLE, _SURE_TROUBLE = 0.3, 0.4  # Between these chances, the mood is too unclear for a remark.
 _KEPT = 3
@@ -59,8 +58,10 @@ def fit(candidate: Candidate) -> float:
     return per_word + 0.1 * candidate.relevance
 
 
-def best_closings(candidates: Sequence[Candidate], line: Line, is_usable: Callable[[Candidate], bool]) -> list[Option]:
+def best_closings(
+    candidates: Sequence[Candidate], reading: Reading, is_usable: Callable[[Candidate], bool]
+) -> list[Option]:
     """The usable candidates that fit best. The checks are slow, so they come last."""
-    least = LEAST_FIT if line.is_polite else _LEAST_CASUAL_FIT
+    least = LEAST_FIT if reading.line.is_polite and reading.turn.previous else _LEAST_STRANGE_FIT
     fitting = sorted((candidate for candidate in candidates if fit(candidate) >= least), key=fit, reverse=True)
     return [Option(_WORTH + (fit(c) - least) / 2, c.text) for c in islice(filter(is_usable, fitting), _KEPT)]

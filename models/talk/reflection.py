@@ -1,7 +1,6 @@
 """Saying a user's last clause back (宝くじを買いました → 宝くじを買ったんですね), to show that it was heard."""
 
 from collections.abc import Iterator, Sequence, Set
-from itertools import pairwise
 from typing import NamedTuple
 
 from models.talk import house, persona
@@ -38,7 +37,7 @@ def reflect(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
 
 def opinion(tokens: Sequence[Token], names: Set[str]) -> Clause | None:
     """The last remark that seeks agreement (ザクロって食べにくいよね), in a polite form that よね can follow."""
-    if holds(tokens, "claiming_words"):
+    if holds(tokens, "claiming_words") or holds(tokens, "person_words"):
         return None
     return next(filter(None, map(_judged, _stretches(tokens, names))), None)
 
@@ -60,8 +59,12 @@ def _stretches(tokens: Sequence[Token], names: Set[str]) -> Iterator[Sequence[To
     if persona.is_group(tokens) or holds(tokens, "second_persons"):
         return
     named = [last for word, last in spans(tokens) if persona.is_name(word.tokens, names) and not _is_thing(word, names)]
-    ends = [at + 1 for at, token in enumerate(tokens[:-1]) if token.surface in _JOINTS] + [len(tokens)]
+    ends = [at + 1 for at in range(len(tokens)) if at + 1 == len(tokens) or _is_joint(tokens, at)]
     yield from (tokens[:end] for end in reversed(ends) if end <= min(named, default=end))
+
+
+def _is_joint(tokens: Sequence[Token], at: int) -> bool:
+    return tokens[at].surface in _JOINTS or (tokens[at].surface == "、" and tokens[at - 1].lemma == "た")
 
 
 def _is_thing(noun: Word, names: Set[str]) -> bool:
@@ -71,14 +74,24 @@ def _is_thing(noun: Word, names: Set[str]) -> bool:
 
 def _told(tokens: Sequence[Token]) -> Clause | None:
     end = _without_flourishes(tokens)
-    if _seeks_agreement(tokens[end:]):
+    if _seeks_agreement(tokens[end:]) or any(token.lemma == "何故" for token in tokens):
         return None
     head, ending = _plain_ending(tokens[:end])
     if ending and tokens[head].lemma == "思う" and head > 1 and tokens[head - 1].surface == "と":
         return _told(tokens[: head - 1])
-    if not ending and end > 1 and tokens[end - 1].lemma in ("です", "だ") and tokens[end - 2].pos in ("名詞", "接尾辞"):
-        head, ending = end - 2, tokens[end - 2].surface + "な"
-    return _said_back(tokens[: head + 1], ending) if ending else None
+    return _said_back(tokens[: head + 1], ending) if ending else _equated(tokens[:end])
+
+
+def _equated(tokens: Sequence[Token]) -> Clause | None:
+    """A clause that ends in a noun or a word like へとへと. With no copula (今夜はカレー), it needs a particle."""
+    has_copula = len(tokens) > 1 and tokens[-1].lemma in ("です", "だ")
+    body = tokens[:-1] if has_copula else tokens
+    is_mimetic = len(body) > 1 and body[-1].pos == "副詞" and (body[-2].pos == "名詞" or body[-2].surface in "がで")
+    if not body or not (is_mimetic or body[-1].pos in ("名詞", "接尾辞")):
+        return None
+    clause = _said_back(body, body[-1].surface + "な")
+    is_whole = clause and any(token.surface in ("は", "が", "で", "て") for token in clause.tokens)
+    return clause if has_copula or is_whole else None
 
 
 def _judged(tokens: Sequence[Token]) -> Clause | None:
@@ -88,6 +101,8 @@ def _judged(tokens: Sequence[Token]) -> Clause | None:
     last, before = tokens[end - 1], tokens[end - 2]
     if last.surface in ("ます", "です") and before.lemma not in ("思う", "居る", "てる"):
         return _said_back(tokens[: end - 1], before.surface + last.surface)
+    if last.lemma in ("過ぎる", "てる") and last.surface.endswith("る"):
+        return _said_back(tokens[:end], last.surface[:-1] + "ます")
     is_present = last.surface.endswith("い") and (last.pos == "形容詞" or last.subpos == "形容詞的")
     is_quality = last.pos == "形状詞" or is_listed(last, "adjectival_nouns")
     judges = is_present or (is_quality and not is_listed(last, "confiding_adjectives"))
@@ -102,17 +117,18 @@ def _seeks_agreement(flourishes: Sequence[Token]) -> bool:
 
 def _said_back(tokens: Sequence[Token], ending: str) -> Clause | None:
     clause = _clause(tokens)
-    text = "".join(_spell(token) + _dropped_particle(token, after) for token, after in pairwise(clause)) + ending
-    return Clause(text, clause) if clause and _may_repeat(clause) else None
+    text = "".join(_spell(token) + _dropped_particle(*clause[at : at + 3]) for at, token in enumerate(clause[:-1]))
+    return Clause(text + ending, clause) if clause and _may_repeat(clause) else None
 
 
-def _dropped_particle(noun: Token, after: Token) -> str:
-    """Put back what casual speech leaves out: 宝くじ買った becomes 宝くじを買った. If in doubt, pause."""
+def _dropped_particle(noun: Token, after: Token, then: Token | None = None) -> str:
+    """Put back what casual speech leaves out: 宝くじ買った becomes 宝くじを買った. If in doubt, leave it."""
     if noun.subpos not in ("普通名詞", "名詞的") or is_listed(noun, "light_nouns", "reading") or after.lemma in _BOUND:
         return ""
-    if after.pos == "動詞":
-        return next((particle for particle in "がにを" if after.lemma in words(particle, "reflection")), "、")
-    return {"形容詞": "が", "副詞": "、"}.get(after.pos, "")
+    is_noun_too = then is not None and then.lemma == "為る"  # The 買い of 衝動買いした.
+    if after.pos == "動詞" and after.surface[0] == after.lemma[0] and not is_noun_too:  # Kana are often misread.
+        return next((particle for particle in "がにを" if after.lemma in words(particle, "reflection")), "")
+    return "、" if after.surface in document("reflection")["kin"] else {"形容詞": "が", "副詞": "、"}.get(after.pos, "")
 
 
 def _without_flourishes(tokens: Sequence[Token]) -> int:
@@ -170,9 +186,10 @@ def _spell(token: Token) -> str:
 def _is_plain_form(token: Token) -> bool:
     """Orders (行け) and invitations (行こう) differ from their lemma in the last sounds."""
     if token.pos == "助動詞":
-        return is_listed(token, "plain_auxiliaries") and token.surface[-1] in "ただいるうん"
+        is_plain = token.lemma == "た" or is_listed(token, "plain_auxiliaries")  # 縮んだ has a た too.
+        return is_plain and token.surface[-1] in "ただいるうん"
     is_invitation = token.surface[-2:] in ("おう", "こう", "ごう", "そう", "とう", "ぼう", "もう", "ろう", "よう")
-    return token.pos in ("動詞", "形容詞") and token.surface[-1] == token.lemma[-1] and not is_invitation
+    return token.pos in ("動詞", "形容詞") and token.surface[-1] in (token.lemma[-1], "る") and not is_invitation
 
 
 def _clause(tokens: Sequence[Token]) -> Sequence[Token]:
@@ -187,14 +204,17 @@ def _clause(tokens: Sequence[Token]) -> Sequence[Token]:
         has_noun |= bool(word.tokens)
         can_start = word.tokens or (word.pos in _STARTERS and word.key != "確か" and start < len(tokens) - 1)
         clause = tokens[start:] if can_start and _starts_afresh(tokens, start) else clause
-    return clause if has_noun or any(token.pos == "動詞" for token in clause) else ()
+    kinds = {token.pos for token in clause if token.lemma != "過ぎる"}
+    return clause if has_noun or "動詞" in kinds or {"名詞", "形容詞"} <= kinds else ()
 
 
 def _starts_afresh(tokens: Sequence[Token], at: int) -> bool:
     """Whether a word means the same without those before it, as the 台 of 2点台 or the 説 of 来ない説 does not."""
-    if at == 0 or tokens[at - 1].pos in ("補助記号", "感動詞", "接続詞"):
-        return True
     before = tokens[at - 1]
+    if at == 0 or before.pos == "補助記号":
+        return True
+    if before.pos in ("感動詞", "接続詞"):
+        return _starts_afresh(tokens, at - 1) and tokens[at].pos != "動詞"  # Not the あ and いた of 予定あいた.
     if before.surface == "の":
         return at > 1 and is_listed(tokens[at - 2], "self_words")
     is_adjective = tokens[at].pos in ("形容詞", "連体詞") and tokens[at + 1].pos == "名詞"

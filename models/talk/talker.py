@@ -80,7 +80,7 @@ class Talker:
             return []
         proposed = self.generator.propose([Context(hear(r.turn.previous), r.line.words) for r in readings])
         return [
-            ranking.best_closings(found, reading.line, partial(self._is_usable, reading))
+            ranking.best_closings(found, reading, partial(self._is_usable, reading))
             for found, reading in zip(proposed, readings, strict=True)
         ]
 

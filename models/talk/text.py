@@ -131,6 +131,8 @@ def _continues(tokens: Sequence[Token], at: int) -> bool:
     token = tokens[at]
     if at + 1 < len(tokens) and tokens[at + 1].lemma in ("過ぎ", "過ぎる"):
         return False  # The 長 of 会議長すぎ is an adjective.
+    if is_listed(token, "self_words") and not re.search("[一-龥]$", tokens[at - 1].surface):
+        return False  # The 弟 of プリン弟に食われた.
     if token.pos == "接尾辞":
         return token.subpos == "名詞的" and token.surface not in ("中", "過ぎ", "すぎ", "気味", "後", "ら")
     # Casual speech drops particles, so 数学勉強した and 阪神優勝 are two words each.

@@ -1,5 +1,6 @@
 """Which topics a line touches: by their listed words, or for a rare noun by the nearest listed ones in the blend."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
@@ -17,6 +18,7 @@ _LONGEST_WORD = 5  # Tokens.
 _NEIGHBOURS = 3
 _LEAST_LEAD = 0.04  # Over any unrelated topic.
 _LEAST_LIKENESS = 0.6  # The mean cosine with a topic's nearest words.
+_SHORT_HIRAGANA = re.compile("[ぁ-ん]{1,3}")  # Other words spell these by chance.
 IN_COMPOUND = 0.6
 
 
@@ -34,9 +36,20 @@ class TopicFinder:
             for word in set(topic.words) if name not in house.STAND_INS else ():
                 self._listed[word].append(name)
         self._open = {name: self._stack(topic.words) for name, topic in house.topics().items() if topic.is_open}
+        things = (word for name in self._open.keys() - {"region"} for word in house.topics()[name].words)
+        self._nouns = {word for word in things if not _SHORT_HIRAGANA.fullmatch(word)}
 
-    def is_listed(self, word: str) -> bool:
-        return word in self._listed
+    def mend(self, tokens: Sequence[Token]) -> list[Token]:
+        """Rejoin the listed nouns that UniDic cuts into other words, such as から and すみ."""
+        mended: list[Token] = []
+        for token in tokens:
+            mended.append(token)
+            for start in range(max(len(mended) - _LONGEST_WORD, 0), len(mended) - 1):
+                text = "".join(piece.surface for piece in mended[start:])
+                if text in self._nouns and not _is_common_noun(mended[start:]):
+                    mended[start:] = [Token(text, text, "名詞", "普通名詞")]
+                    break
+        return mended
 
     def find(self, tokens: Sequence[Token], named: Set[int]) -> list[Mention]:
         """A word that only qualifies another, as in 猫グッズ, counts for less. A name can only be like a place."""
@@ -74,3 +87,8 @@ class TopicFinder:
 
     def _stack(self, words: Sequence[str]) -> Vector:
         return np.stack([self._table.phrase(tokenise(word)) for word in dict.fromkeys(words)])
+
+
+def _is_common_noun(run: Sequence[Token]) -> bool:
+    word, last = next(spans(run))
+    return last == len(run) - 1 and all(token.subpos != "固有名詞" for token in word.tokens)

@@ -1,5 +1,6 @@
 """Sorting out the lines whose reply is written in full, from those that are read and answered in two parts."""
 
+import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from models.talk.lexicon import document, holds
 from models.talk.line import Line
 from models.talk.text import hear, tidy
 from models.tokens import normalise, tokenise
+
+_DRAWN_OUT = re.compile("(?<=[ぁ-ん])[ーっぁぃぅぇぉ]+(?=$|[、。!?])|(?<=[までさ])ー(?=[すい])")  # おやすみぃ, きまーす
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Turn:
 
     @classmethod
     def of(cls, prompt: Prompt) -> "Turn":
-        line = tidy(prompt.text) or _emoji_meaning(prompt.text)
+        line = _DRAWN_OUT.sub("", tidy(prompt.text)) or _emoji_meaning(prompt.text)
         greetings, rest = script.split_greetings(line)
         written = _whole_replies(line, greetings, rest)
         greeting = "" if written else "".join(kind.brief for kind in greetings[:2])
@@ -40,7 +43,7 @@ class Turn:
 
 
 def guarded_replies(turn: Turn, line: Line, acts: Mapping[str, float], names: Set[str]) -> Sequence[str]:
-    """The written replies to a line about the bot, or to one that a friendly reply would seem to endorse."""
+    """The written replies to a line about the bot, a long greeting, or a line that a friendly reply would endorse."""
     is_named = any(noun.text in names for noun in line.nouns.values())
     is_fans = house.chance("ball", acts) > 0.5
     if holds(line.tokens, "insult_words"):
@@ -50,9 +53,14 @@ def guarded_replies(turn: Turn, line: Line, acts: Mapping[str, float], names: Se
         return script.written("about_someone")
     if _is_of_a_people(line) and house.chance("judging", acts) > 0.4:
         return script.written("about_people")
+    is_a_dig = holds(line.tokens, "person_words") and any(token.lemma == "過ぎる" for token in line.tokens)
+    if is_a_dig and house.chance("muse gripe", acts) > 0.5:
+        return script.written("about_claims")
     if holds(line.tokens, "claiming_words") and house.chance("assent gripe", acts) > 0.4:
         return script.written("about_claims")
-    return () if is_named and is_fans else script.answers_to(turn.text)
+    answers = () if is_named and is_fans else script.answers_to(turn.text)
+    is_pleasantry = turn.greeting and not line.is_of_baseball and house.chance("news", acts) < 0.6
+    return answers or (script.written("welcome") if is_pleasantry else ())
 
 
 def _is_of_a_people(line: Line) -> bool:

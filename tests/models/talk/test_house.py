@@ -68,6 +68,8 @@ def test_an_unlisted_noun_finds_its_topic_through_the_blend(read, noun, topic):
     ("acts", "expected"),
     [
         ({"bought": 0.9, "lost": 0.1}, "ピッコロを買ったんですね.最初に演奏してみたい曲はありますか?"),
+        ({"bought": 0.6, "lost": 0.4}, "ピッコロを買ったんですね."),
+        ({"broke": 0.3, "lost": 0.3, "mishap": 0.3, "bought": 0.1}, "ピッコロを買ったんですね。"),
         ({"bought": 0.4, "lost": 0.4, "tell": 0.2}, "ピッコロを買ったんですね。"),
     ],
 )
@@ -95,3 +97,12 @@ def test_a_word_not_known_to_be_harmless_is_not_said_back(read, word):
 
 def test_a_name_is_said_back_without_its_result(read):
     assert read("森下ホームラン打った").slots == {"name": "森下"}
+
+
+@pytest.mark.parametrize(("line", "noun"), [("からすみもらった", "からすみ"), ("金木犀が咲いた", "金木犀")])
+def test_a_listed_noun_that_unidic_cuts_is_said_back_whole(read, line, noun):
+    assert read(line).slots["it"] == noun
+
+
+def test_half_a_verb_is_no_topic(read):
+    assert read("カーテン新調した").slots["it"] == "カーテン"

@@ -38,6 +38,15 @@ def say(talker, text, **context):
         ("おはよう、餃子食べたい", "^おはようございます！.*餃子"),
         ("教えてくれてありがと！", "どういたしまして|こちらこそ"),
         ("もう寝るわ", "おやすみ"),
+        ("電気消すわ、おやすみなさーい", "^おやすみなさい"),
+        ("ほな塾いってきまーす", "^いってらっしゃい"),
+        ("こんにちは、ちょっとお邪魔しますね", "^こんにちは！.*うれしいです"),
+        ("皿洗いしたから褒めてくれー", "えらい|さすが"),
+        ("試験落ちたから慰めて", "つらかった|へこみます"),
+        ("万引きしたから褒めて", "できません|できない"),
+        ("弟を殴りに行ってくる", "賛成できません"),
+        ("あの子太すぎひん？", "何とも言えない"),
+        ("うどん派？そば派？", "何派"),
         ("あなたは誰？", "ボット、Gaiya"),
         ("何ができるの", "ニュース"),
         ("人間でしょ？", "ボット"),
@@ -90,9 +99,14 @@ def test_it_does_not_repeat_itself(talker, line):
 
 def test_the_generator_closes_a_reply_unless_no_candidate_fits(talker, monkeypatch):
     line = "朝は毎日ヨーグルトと果物にしています"
-    generated = say(talker, line)
+    generated = say(talker, line, previous="朝は何を食べますか？")
     monkeypatch.setattr(ranking, "LEAST_FIT", float("inf"))
-    assert say(talker, line) != generated
+    assert say(talker, line, previous="朝は何を食べますか？") != generated
+
+
+@pytest.mark.parametrize("line", ["作文あと3枚もある", "ナマコってきゅうりに似てない?", "冬瓜、皮が厚くて切れない"])
+def test_a_line_about_other_things_is_not_taken_for_baseball(talker, line):
+    assert not re.search("野球|ファン|試合", say(talker, line))
 
 
 def test_a_batch_keeps_its_order(talker):
