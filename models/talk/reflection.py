@@ -188,6 +188,8 @@ def _is_plain_form(token: Token) -> bool:
     if token.pos == "助動詞":
         is_plain = token.lemma == "た" or is_listed(token, "plain_auxiliaries")  # 縮んだ has a た too.
         return is_plain and token.surface[-1] in "ただいるうん"
+    if token.subpos == "形容詞的":  # The っぽい of 降るっぽい.
+        return token.surface.endswith("い")
     is_invitation = token.surface[-2:] in ("おう", "こう", "ごう", "そう", "とう", "ぼう", "もう", "ろう", "よう")
     return token.pos in ("動詞", "形容詞") and token.surface[-1] in (token.lemma[-1], "る") and not is_invitation
 
