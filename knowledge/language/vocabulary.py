@@ -11,6 +11,7 @@ A term is a string that a report and a question can share. Its first character t
 import re
 from collections import defaultdict
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -18,6 +19,7 @@ from knowledge.domain.pack import Pack
 from knowledge.errors import GaiyaError
 from models.tokens import normalise
 
+_Shape = TypeVar("_Shape")
 _UNMARKED_CUES = ("someone", "not_the_day")  # Looked for at one place only, so they hide no other word.
 _COMMON_WORDS = Path(__file__).with_name("words.toml")
 
@@ -60,7 +62,7 @@ class Vocabulary:
     """The common words and the pack's own, merged."""
 
     def __init__(self, pack: Pack) -> None:
-        files = [_read(path) for path in (_COMMON_WORDS, pack.folder / "dialogue.toml") if path.exists()]
+        files = [read_tables(path, _Tables) for path in (_COMMON_WORDS, pack.folder / "dialogue.toml") if path.exists()]
         self.days = {word: offset for file in files for word, offset in file.days.items()}
         self.spellings = {word: plain for file in files for word, plain in file.spellings.items()}
         self.nicknames = {word: name for file in files for word, name in file.nicknames.items()}
@@ -158,9 +160,10 @@ def read_words(path: Path) -> str:
         raise GaiyaError(f"{path} is not UTF-8. Save it as UTF-8.") from None
 
 
-def _read(path: Path) -> _Tables:
+def read_tables(path: Path, tables: type[_Shape]) -> _Shape:
+    """A TOML file of words."""
     try:
-        return msgspec.toml.decode(read_words(path), type=_Tables)
+        return msgspec.toml.decode(read_words(path), type=tables)
     except msgspec.DecodeError as error:
         raise GaiyaError(f"{path}: {error}.") from None
 
