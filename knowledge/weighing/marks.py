@@ -26,12 +26,12 @@ def marks_of(situation: Situation, spread: Spread, vocabulary: Vocabulary) -> Fl
     """[marks, clauses], each from 0 to 1."""
     question, facts = situation.question, spread.facts
     asked, people = folded(question.text), {f"?person:{name.surname}" for name in question.names}
-    others = spread.where(lambda page: page.with_terms(term for term in page.people if term not in people))
+    others = spread.where(lambda page: page.account.facts_with(term for term in page.people if term not in people))
     plain = spread.marked(
         others if question.gap == "who" else spread.where(lambda page: Gap(question, page.account, vocabulary).facts),
         others,
-        spread.where(lambda page: page.with_terms(term for term, name in page.names.items() if name not in asked)),
-        spread.where(lambda page: page.with_terms(term for term in page.teams if term[1:] not in question.teams)),
+        spread.where(lambda page: page.account.facts_with(t for t, name in page.names.items() if name not in asked)),
+        spread.where(lambda page: page.account.facts_with(t for t in page.teams if t[1:] not in question.teams)),
         spread.where(lambda page: _with_subject(page, question, named=True)),
         spread.where(lambda page: _with_subject(page, question, named=False)),
         [index for index, fact in enumerate(facts) if fact.day == question.day] if question.day else [],

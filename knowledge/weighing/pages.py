@@ -1,7 +1,6 @@
 """A story laid out in arrays, with all that can be known of its clauses before a question is asked."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -35,12 +34,8 @@ class Page:
         self.traits = np.array([_traits(self.account, index, fact) for index, fact in enumerate(facts)], np.float32)
         self.marks = np.zeros((len(_SORTS) + len(_SHAPES), len(facts)), np.float32)
         for row, term in enumerate(_SORTS):
-            self.marks[row, self.with_terms([term])] = 1
+            self.marks[row, self.account.facts_with([term])] = 1
         self.marks[len(_SORTS) :] = [[bool(shape.search(fact.text)) for fact in facts] for shape in _SHAPES]
-
-    def with_terms(self, terms: Iterable[str]) -> list[int]:
-        held = self.account.terms
-        return [index for term in terms if term in held for index in held[term]]
 
 
 def _traits(account: Account, index: int, fact: Fact) -> tuple[float, ...]:

@@ -40,7 +40,7 @@ class Spread:
         return [start + index for start, page in zip(self.starts, self.pages, strict=True) for index in holders(page)]
 
     def with_terms(self, terms: Sequence[str]) -> list[int]:
-        return self.where(lambda page: page.with_terms(terms))
+        return self.where(lambda page: page.account.facts_with(terms))
 
     def with_letters(self, letters: str) -> list[int]:
         found, start = [], self._text.find(letters) if letters else -1

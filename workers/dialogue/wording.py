@@ -88,8 +88,7 @@ class Wording:
         return "対".join(map(self.team, game.teams))
 
     def _when(self, match: Match) -> str:
-        account = match.entry.account
-        fact = account.facts[match.fact]
+        account, fact = match.entry.account, match.clause
         day = fact.day if fact.day and not fact.is_planned and account.is_play else account.day
         is_play = account.has(match.fact, "=play") and "「" not in fact.text
         if (
