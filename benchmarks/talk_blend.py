@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 from benchmarks.talk_measures import bleu, bleu_counts, corpus_pairs, describe, interval
-from models.talk import int8
+from models import int8
 from models.talk.corpus import Pair, read_pairs
 from models.talk.examples import UNKNOWN, Stance
 from models.talk.generator import Context, Generator
@@ -100,7 +100,7 @@ class _BareModel:
         self._weights = Weights.load(folder)
         self._is_chat = isinstance(self._weights.network, ChatNetwork)
         if isinstance(self._weights.network, ChatNetwork) and int8.is_supported():
-            int8.quantise(self._weights.network)
+            self._weights.network.quantise()
         self._generator = Generator(self._weights)
 
     def reply(self, pairs: Sequence[Pair]) -> list[str]:

@@ -109,6 +109,18 @@ def generator(
 
 
 @train.command()
+def encoder(
+    published: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="A download of the encoder.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The file to write.")],
+) -> None:
+    """Cut the published multilingual encoder down to Japanese."""
+    from models.encoder.cutting import cut_down
+
+    out.parent.mkdir(parents=True, exist_ok=True)
+    cut_down(published).save(out)
+
+
+@train.command()
 def acts(
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="From `gaiya train generator`.")],
     epochs: Annotated[int, typer.Option(min=1)] = 12,

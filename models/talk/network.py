@@ -10,10 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models import int8
+from models.int8 import State
 from models.talk.examples import END, UNKNOWN, Stance, Vocabulary
 
 NEVER = -1e4  # A logit that no softmax revives, and that still fits float16.
-State = tuple[Tensor, Tensor]
 
 
 class Heard(NamedTuple):
@@ -144,6 +145,10 @@ class ChatNetwork(Encoder):
         replies = self.summarise((pairs * (said != END)[..., None]).amax(1))
         scores: Tensor = self.expect(self.dropout(gist)) @ replies.T / self.scale
         return scores
+
+    def quantise(self) -> None:
+        int8.quantise(self)
+        self.output = int8.Linear(self.spoken.weight, self.spoken_bias)
 
     def _tied_output(self, word: Tensor) -> Tensor:
         return functional.linear(word, self.spoken.weight, self.spoken_bias)

@@ -8,8 +8,9 @@ from typing import Self
 
 import torch
 
+from models import int8
 from models.errors import ModelError
-from models.talk import composing, house, int8, ranking, script
+from models.talk import composing, house, ranking, script
 from models.talk.acts import ActReader
 from models.talk.composing import Option, Reading
 from models.talk.cues import Evidence
@@ -44,7 +45,7 @@ class Talker:
         if not isinstance(loaded.network, ChatNetwork):
             raise ModelError(f"{weights} has the paper preset, which is for comparison only; train the chat preset.")
         if device == "cpu" and int8.is_supported():
-            int8.quantise(loaded.network)
+            loaded.network.quantise()
         generator = Generator(loaded, device)
         acts = ActReader.load(weights or SHIPPED, generator)  # It is small, and stays on the CPU.
         if int8.is_supported():

@@ -9,8 +9,9 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from models import int8
 from models.errors import ModelError
-from models.talk import house, int8, ranking
+from models.talk import house, ranking
 from models.talk.acts import ActReader
 from models.talk.corpus import Pair
 from models.talk.examples import whole_example

@@ -1,11 +1,11 @@
-"""The shipped network with int8 matrix products, which are four to ten times as fast on x86 processors."""
+"""Layers with int8 matrix products, which are four to ten times as fast on x86 processors."""
 
 import warnings
 
 import torch
 from torch import Tensor, nn
 
-from models.talk.network import ChatNetwork, Encoder, State
+State = tuple[Tensor, Tensor]  # Of an LSTM.
 
 
 def is_supported() -> bool:
@@ -13,18 +13,16 @@ def is_supported() -> bool:
     return torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_dynamic")
 
 
-def quantise(network: Encoder) -> None:
+def quantise(network: nn.Module) -> None:
     """Swap the layers in place. The network can then no longer be trained or saved."""
     for name, layer in list(network.named_children()):
         if isinstance(layer, nn.Linear):
-            setattr(network, name, _Linear(layer.weight, layer.bias))
+            setattr(network, name, Linear(layer.weight, layer.bias))
         elif isinstance(layer, nn.LSTM):
             setattr(network, name, _Lstm(layer))
-    if isinstance(network, ChatNetwork):
-        network.output = _Linear(network.spoken.weight, network.spoken_bias)
 
 
-class _Linear(nn.Module):
+class Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
         scales = weight.abs().amax(1).clamp(min=1e-8).double() / 127
@@ -38,6 +36,18 @@ class _Linear(nn.Module):
         return outputs
 
 
+class RowLinear(Linear):
+    """Each row of input is scaled by itself first. In a BERT, a few rows are thirty times the size of the rest."""
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        super().__init__(weight)
+        self._bias = bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        sizes = inputs.abs().amax(-1, keepdim=True)
+        return torch.addcmul(self._bias, super().forward(inputs / sizes), sizes)
+
+
 class _Lstm(nn.Module):
     """One batch-first layer. tanh(x) is taken as 2 sigmoid(2x) - 1, so that one fast pass gives all four gates."""
 
@@ -46,8 +56,8 @@ class _Lstm(nn.Module):
         self.hidden_size = lstm.hidden_size
         from_input, from_hidden, *biases = lstm.parameters()
         doubled = torch.tensor([1.0, 1.0, 2.0, 1.0]).repeat_interleave(lstm.hidden_size)
-        self._input = _Linear(from_input * doubled[:, None], (biases[0] + biases[1]) * doubled).forward
-        self._hidden = _Linear(from_hidden * doubled[:, None]).forward
+        self._input = Linear(from_input * doubled[:, None], (biases[0] + biases[1]) * doubled).forward
+        self._hidden = Linear(from_hidden * doubled[:, None]).forward
 
     def forward(self, inputs: Tensor, state: State | None = None) -> tuple[Tensor, State]:
         hidden, cell = state or 2 * (inputs.new_zeros(1, len(inputs), self.hidden_size),)
