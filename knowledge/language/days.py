@@ -11,12 +11,15 @@ from knowledge.language.vocabulary import Vocabulary
 DAY_TURNS_AT = timedelta(hours=5)  # Until then, 今日 is still the evening that has just ended.
 _WEEKDAYS = "月火水木金土日"
 _DATE = re.compile(
-    r"(?<![\d/第\-―−–—‐])(?<!こ[のこ])(?:(?P<year>(?:19|20)\d\d)[年/])?"
+    r"(?<![\d/第中\-―−–—‐])(?<!こ[のこ])(?:(?P<year>(?:19|20)\d\d)[年/])?"
     r"(?:(?:(?P<month>\d\d?)月)?(?P<day>\d\d?)日|(?P<m>\d\d?)/(?P<d>\d\d?)(?![\d/]))"
 )
 _DAYS_AGO = re.compile(r"(?<![\dの])(\d{1,3})日前")  # Not 登板の2日前.
 _WEEKDAY = re.compile(f"(先週|今週|来週)?の?([{_WEEKDAYS}])曜日?")
 _ANY_DAY = re.compile("[\\d前明後]日|前夜|あす|あした")
+_SPANS = ("間", "目", "連続", "ぶり", "続け")  # After a number of days that is no date.
+_WITHIN = re.compile(r"(?<![月\d])[1-3]日で(?!す|し|[はも])")  # 1日で2発
+_NOT_YET = re.compile("(?:[るす](?:の|ん|ん[やだ]|の?か[な]?)?|予定は?|予告先発は?)[?。 ]*$")
 _DAY_BEFORE = re.compile("前日|前夜")
 _OF_A_PLAN, _IN_A_REPORT, _IN_A_QUESTION = 0.5, 1.2, 6.0  # How many days back are as near as one day ahead.
 
@@ -61,7 +64,7 @@ def day_in_question(text: str, at: datetime, vocabulary: Vocabulary) -> NamedDay
         *_relative_days(text, today, calendar, vocabulary),
         *weekdays,
     ]
-    named = [day for day in named if not text.startswith(("間", "目", "連続", "ぶり", "続け"), day.end)]
+    named = [day for day in named if not text.startswith(_SPANS, day.end)]
     return min(named, key=lambda day: (day.start, -day.end), default=None)
 
 
@@ -81,6 +84,8 @@ def _weekday(found: re.Match[str], today: date) -> date:
     if found[1]:
         weeks = ("先週", "今週", "来週").index(found[1]) - 1
         return today + timedelta(7 * weeks + wanted - today.weekday())
+    if _NOT_YET.search(found.string):  # 日曜は誰が投げるの？
+        return today + timedelta((wanted - today.weekday()) % 7)
     return today - timedelta((today.weekday() - wanted) % 7)
 
 
@@ -94,7 +99,7 @@ def _dates(text: str, today: date, reluctance: float) -> Iterator[NamedDay]:
         else:
             months = [(n // 12, n % 12 + 1) for n in (12 * today.year + today.month - back for back in (2, 1, 0))]
         days = [valid for year, number in months if (valid := _valid(year, number, day))]
-        if days:
+        if days and not _WITHIN.match(text, found.start()):
             yield NamedDay(*found.span(), min(days, key=lambda d: max((today - d).days, (d - today).days * reluctance)))
 
 

@@ -13,10 +13,13 @@ _LONGEST_PHRASE = 20  # Words with no particle among them.
 _INFLECTED = ("動詞", "助動詞", "形容詞")
 
 
-def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_past: bool) -> tuple[int, str] | None:
+def polite_ending(
+    words: Sequence[Word], completions: Mapping[str, str], *, is_past: bool, is_event: bool
+) -> tuple[int, str] | None:
     """Where to cut the clause and what to add there, or None if it can only be quoted.
 
     `is_past` is the tense of a clause that shows none. `completions` supply the verb that a report leaves out.
+    Unless the clause `is_event`, a closing noun tells what still holds: 価格は3800円.
     """
     whole = _without_asides(words)
     words = _without_joints(whole)
@@ -40,8 +43,9 @@ def polite_ending(words: Sequence[Word], completions: Mapping[str, str], *, is_p
             return last.end, completions[suffix]
     if last.pos not in ("名詞", "接尾辞", "形状詞") and last.surface not in ("だけ", "のみ", "ずつ"):
         return None
-    present, past = ("します", "しました") if _takes_suru(words) else ("です", "でした")
-    return last.end, past if is_past else present
+    if _takes_suru(words):
+        return last.end, "しました" if is_past else "します"
+    return last.end, "でした" if is_past and is_event else "です"
 
 
 def _is_a_list(words: Sequence[Word]) -> bool:

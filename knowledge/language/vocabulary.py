@@ -38,6 +38,7 @@ class Concept(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     units: str = ""
     personal: str = ""
     suffered: str = ""
+    last: str = ""
     soft: bool = False
     broad: bool = False
 

@@ -84,8 +84,11 @@ def _worth(account: Account, indices: Sequence[int]) -> float:
     leans_on_context = bool(facts[0].unsaid or _POINTING.search(facts[0].text)) or not any(
         part.is_subject for part in parts
     )
+    names = (account.people[part.person].surname for part in parts)
+    is_nameless = not any(name in fact.text for name in names for fact in facts) and "は" in facts[0].text[:4]  # 打球は
     return (
         importance
+        - 2.0 * is_nameless
         - 1.5 * leans_on_context
         + sum(_WEIGHTS.get(term, 0.0) for term in deeds)
         + 0.2 * figures

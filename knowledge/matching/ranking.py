@@ -24,6 +24,7 @@ def merit(question: Question, account: Account, index: int, person: int | None, 
 
 def _likeness(question: Question, account: Account, index: int) -> float:
     literal = [term for need in question.needs if need.terms[0][0] == "=" for term in need.literal]
+    unit = question.text.rpartition("何")[2][:1]  # 20号 answers 何号 better than 3本塁打 does.
     subjects = [f"?subject:{need.terms[0]}" for need in question.needs if need.kind == "name"]
     return (
         sum(0.08 / (1 + rank) for rank in matched_patterns(question, account, index))
@@ -31,6 +32,7 @@ def _likeness(question: Question, account: Account, index: int) -> float:
         + 0.06 * _shared_letters(question, account.facts[index].text)
         + 0.05 * any(account.has(index, term) for term in question.counts[:1])
         + 0.06 * any(account.has(index, term) for term in subjects)
+        + 0.15 * (len(question.counts) == 1 and account.has(index, f"?unit:{unit}"))
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from knowledge.index import Entry, Scope
+from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.search import Search
 from knowledge.questions.records import Question
 from knowledge.reading.records import Game
@@ -42,6 +43,12 @@ def asks_result(question: Question) -> bool:
         )
         return is_vague or "versus" in question.cues
     return concepts <= _ABOUT_A_RESULT | ({"=place"} if question.gap in ("where", "which") else set())
+
+
+def asks_run(question: Question, vocabulary: Vocabulary) -> bool:
+    """連勝してる？, 何連敗？ and 連敗止まった？ do."""
+    terms = (*question.concepts, *question.counts[:1])
+    return question.is_in_concepts and any(vocabulary.is_a(f"={term[1:]}", "=run") for term in terms)
 
 
 def find_result(scope: Scope, teams: tuple[str, ...], day: date | None, outcome: str = "") -> Result | None:
@@ -83,7 +90,8 @@ def latest_reports(search: Search, question: Question) -> list[Entry]:
     """阪神の先発は？ means the latest game's, and must not be answered from an earlier one."""
     is_routine = all(need.kind == "concept" for need in question.firm_needs) and question.gap != "when"
     is_play = any(search.vocabulary.is_a(f"={term[1:]}", "=play") for term in (*question.concepts, *question.counts))
-    if question.day or question.names or "upcoming" in question.cues or not (question.teams and is_routine and is_play):
+    is_of_last_game = is_routine and (is_play or (asks_run(question, search.vocabulary) and question.gap != "which"))
+    if question.day or question.names or "upcoming" in question.cues or not (question.teams and is_of_last_game):
         return []
     result = find_result(search.scope, question.teams, None)
     entries = search.scope.newest(f"@{question.teams[0]}", 6) if result else []

@@ -67,7 +67,8 @@ class Roles:
             may_undergo = question.gap_stance == "underwent"
         else:
             is_own_kind = role in ("", own_role) or not own_role
-            may_undergo = question.names[0].stance != "did" or is_own_kind or question.gap == "amount"
+            is_tally = question.gap == "amount" and not any(self._vocabulary.is_a(t, "=highlight") for t in terms)
+            may_undergo = question.names[0].stance != "did" or is_own_kind or is_tally
         return not part.did.isdisjoint(terms) or (may_undergo and not part.underwent.isdisjoint(terms))
 
     def can_be_who(self, part: Part, fact: Fact) -> bool:

@@ -118,6 +118,8 @@ def _staleness(question: Question, latest: date, match: Match) -> float:
 
 def _is_answer(question: Question, match: Match, latest: date) -> bool:
     is_superseded = question.day is None and match.entry.day < latest
+    if is_superseded and question.names and question.counts and question.is_in_concepts:
+        return False  # 何号？ may have gone up since, which is for the weighing to tell.
     enough = _ENOUGH_WHEN_OLDER if is_superseded else _ENOUGH
     return match.coverage >= enough and not _lacks_the_point(question, match)
 

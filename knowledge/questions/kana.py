@@ -14,7 +14,7 @@ _KANA = re.compile(r"(?<![ァ-ヶー・])[ァ-ヶー]{2,}|(?:^|(?<=[、 ])|(?<=[
 _HONORIFIC = re.compile("さん|ちゃん|くん|君")
 _IN_THE_NEWS = timedelta(30)
 _STORIES = 5
-_SHORTEST = 3  # Fewer letters name somebody only before an honorific.
+_SHORTEST = 3  # Fewer letters name somebody only before an honorific, or in katakana that opens the line.
 
 
 def with_written_names(text: str, scope: Scope, marker: Marker) -> str:
@@ -50,7 +50,8 @@ def _letters_naming(person: Person, run: re.Match[str]) -> int:
     for length in [len(heard)] if heard == run[0] else range(len(heard), 1, -1):
         letters = heard[:length]
         is_start = family.startswith(letters) or given.startswith(letters)
-        is_clipped = _HONORIFIC.match(run.string, run.start() + length) or (heard == run[0] and length >= _SHORTEST)
+        is_set_off = heard == run[0] and (length >= _SHORTEST or run.start() == 0)
+        is_clipped = _HONORIFIC.match(run.string, run.start() + length) or is_set_off
         if (letters in names and length >= _SHORTEST) or (is_start and is_clipped):
             return length
     return 0

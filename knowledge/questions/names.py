@@ -10,11 +10,13 @@ from knowledge.domain.spelling import katakana, plain_kanji
 from knowledge.index import Scope
 from knowledge.language.marks import Marker
 from models.parsing.records import Entity, Sentence, Word
+from models.tokens import tokenise
 
 _MOST_WORDS, _LONGEST_NAME = 3, 9
 _RUN = re.compile("[一-龥々ァ-ヶーA-Za-z]{3,}")
 _NEW_SCRIPT = re.compile("[ァ-ヶー](?!戦|監督|選手|投手|氏)[一-龥]")  # ダルビッシュ初登板
 _BEFORE_TTE = re.compile("[一-龥]{2}(?=って)")
+_NAME_AND_VERB = re.compile("[一-龥]{1,3}(?=[一-龥](?:った|[ちつてけげかい][たるなまつせ]))")
 _HONORIFICS = ("さん", "くん", "君", "ちゃん", "選手", "投手", "監督")
 
 
@@ -44,6 +46,13 @@ def with_names_set_off(text: str, scope: Scope, marker: Marker) -> str:
         """引退って has no verb 退く in it."""
         return noun[0] + " " * bool(noun[0] in labels or scope.count(noun[0]))
 
+    def before_verb(found: re.Match[str]) -> str:
+        """山崎勝った is not about 山崎勝己."""
+        verb = tokenise(found.string[found.end() : found.end() + 5])[0]
+        is_clipped = verb.pos == "動詞" and marker.pack.named(found[0] + verb.surface[0])
+        return found[0] + " " * bool(is_clipped and is_name(found[0]))
+
+    text = _NAME_AND_VERB.sub(before_verb, text)
     return _BEFORE_TTE.sub(quoted, _RUN.sub(lambda run: parted(run[0]), text))
 
 
@@ -78,14 +87,15 @@ def _as_name(run: Sequence[Word], text: str, scope: Scope, marker: Marker) -> Wo
         return None
     if run[0].pos == "動詞" and len(written) <= 3:  # The あっ of あった, though the news has an あっちゃん.
         return None
-    if written in marker.vocabulary.labels or (len(written) < 2 and not text.startswith(_HONORIFICS, end)):
+    is_sign = run[0].pos == "記号" and len(run) == 1  # The 鷹 of 鷹きょうどう, which MeCab can make nothing of.
+    if written in marker.vocabulary.labels or (len(written) < 2 and not (is_sign or text.startswith(_HONORIFICS, end))):
         return None
-    if teams := [team.id for team in marker.pack.named(written) if isinstance(team, Team) and team.name == written]:
+    named = marker.pack.named(written)
+    if teams := [team.id for team in named if isinstance(team, Team) and (team.name == written or is_sign)]:
         return replace(
             run[0], surface=written, end=end, entity=Entity("team", written, start, end, tuple(teams), written)
         )
     spelling = katakana(plain_kanji(written)) if len(written) > 3 else plain_kanji(written)
-    named = marker.pack.named(written)
     players = [player for player in named if isinstance(player, Player) and written in player.nicknames]
     person = None if players else scope.person(spelling)
     if not players and not person:

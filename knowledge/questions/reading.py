@@ -25,11 +25,12 @@ _DECORATION = re.compile(
     r"https?://\S+|<[@#:a][^>]*>|[^\w\s、。,.?!・/()「」&%+-]|(?<![A-Za-z])[wW]+(?![A-Za-z])|\(笑\)"
 )
 _BOOKISH_END = re.compile("(?<=は)(誰|どこ|何|いつ)か(?=[。?]|$)")  # Anywhere else, 誰か is somebody.
+_SAID_WHAT = re.compile(r"(?<![るたいだ])(?:なんて|何て)(?=\?)|(?<=は)(?:なんて|何て)$")  # 監督はなんて？
 _NOT_WITHIN_KATAKANA = "(?!(?<=[ァ-ヶー])[ァ-ヶー])"
 _IDLE_CUES = {"?filler", "?personal", "?everyday", "?minor", "?asks"}
 _NOUN_LETTER = re.compile("(?!監督|選手|投手)[一-龥ァ-ヶ]")
 _KANA_AFTER_KANJI = re.compile("[一-龥]+[ぁ-んァ-ヶー]+")
-_REMARK = re.compile(r"[^、。!\s]*[ぁ-んー][、。!\s]+")
+_REMARK = re.compile(r"[^、。!\s]*[ぁ-ん]ー*[、。!\s]+")
 
 
 class QuestionReader:
@@ -44,6 +45,7 @@ class QuestionReader:
     def analyse(self, text: str, scope: Scope) -> Sentence:
         text = _DECORATION.sub(" ", normalise(text[:MAX_CHARS])).strip()
         text = _BOOKISH_END.sub(r"\1ですか", text)
+        text = _SAID_WHAT.sub(r"\g<0>言った", text)
         text = self._variant.sub(self._plainly, text)
         text = with_written_names(with_names_set_off(text, scope, self._marker), scope, self._marker)
         sentence = self._analyser.question(text)
@@ -111,7 +113,9 @@ class QuestionReader:
         stance = "" if mention.link == "の" else _stance(mention.link, suffers=suffers)
         stated = entity.team if self._marker.pack.team(entity.team) else ""
         if len({player.full_name for player in players}) == 1 and written != surname:
-            return Name(surname, plain_kanji(players[0].full_name), stated or players[0].team, stance)
+            return Name(
+                surname, plain_kanji(players[0].full_name), stated or players[0].team * players[0].active, stance
+            )
         # A given name in kana tells no namesakes apart, since the news writes it in kanji.
         is_fuller = surname in written and not _KANA_AFTER_KANJI.fullmatch(written)
         return Name(surname, written if is_fuller else surname, stated, stance)
@@ -123,6 +127,8 @@ class QuestionReader:
             concept = self._vocabulary.concepts.get(f"={term[1:]}") if term[0] in "=#" else None
             if concept and concept.suffered and "suffers" in question.cues and question.gap != "who":
                 return term[0] + concept.suffered
+            if concept and concept.last and "last" in question.cues and question.gap == "who":
+                return term[0] + concept.last
             return term[0] + concept.personal if concept and concept.personal and is_personal else term
 
         is_personal = not question.is_long and question.gap in (

@@ -40,7 +40,7 @@ def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published:
     known = {team for game in games for team in game.teams}
     games += tuple(
         game
-        for game in games_by_deed(clauses, facts, cast.people)
+        for game in games_by_deed(clauses, facts, cast.people, marker)
         if not setting and len(known) < 2 and known.isdisjoint(game.teams)
     )
 

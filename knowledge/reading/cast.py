@@ -19,7 +19,7 @@ class Cast:
         self.people: list[Person] = []
         self._marker, self._teams = marker, teams
         self._indices: dict[tuple[str, str], int] = {}
-        self._managers = {name for clause in clauses for name in _managers(clause)}
+        self._managers = {_name(mention.entity) for clause in clauses for mention in clause.managers}
         entities = [mention.entity for clause in clauses for mention in clause.people]
         for entity in sorted(entities, key=lambda entity: (-len(_name(entity)), not entity.team)):
             self._enrol(entity)
@@ -58,10 +58,13 @@ class Cast:
         player = self._player(entity, is_surname=name == surname)
         if player is None:
             return Person(surname, entity.value or entity.text, name, stated, sounds=self._marker.sounds(name))
-        team = stated or (player.team if not self._teams or player.team in self._teams else "")
+        is_current = player.team in self._teams if self._teams else player.active  # 山本由伸's win is not オリックス's.
+        team = stated or (player.team if is_current else "")
         family, _, given = player.reading.partition(" ")
         sounds = (family, given) if family else ()
-        return Person(surname, entity.value or entity.text, plain_kanji(player.full_name), team, player.role, sounds)
+        written = entity.value or entity.text
+        written = surname if "・" in written else written  # A foreign given name may have been cut: ミル・レイエス.
+        return Person(surname, written, plain_kanji(player.full_name), team, player.role, sounds)
 
     def _player(self, entity: Entity, *, is_surname: bool) -> Player | None:
         """A bare surname is a rostered player only within the article's teams; a fuller name is one anywhere."""
@@ -73,12 +76,8 @@ class Cast:
         if not fitting and (not is_surname or not teams):
             fitting = players
         exact = [player for player in fitting if plain_kanji(player.short) == _name(entity)]
-        return fitting[0] if len(fitting) == 1 else exact[0] if len(exact) == 1 and teams else None
-
-
-def _managers(clause: Clause) -> list[str]:
-    titles = {mark.start for mark in clause.marks if "=manager" in mark.concepts}
-    return [_name(mention.entity) for mention in clause.people if mention.entity.end in titles]
+        is_one_team = len({player.team for player in fitting}) == 1  # Short names tell only teammates apart.
+        return fitting[0] if len(fitting) == 1 else exact[0] if len(exact) == 1 and is_one_team else None
 
 
 def _name(entity: Entity) -> str:

@@ -7,20 +7,22 @@ from datetime import date
 
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
+from knowledge.reading.links import is_list_of_links, past_links
+from knowledge.reading.names import with_names_checked
 from knowledge.reading.spans import clause_spans
 from models.parsing.records import Entity, Sentence
 
 SUBJECT_PARTICLES = ("は", "が", "も")
-_LINK = re.compile("・|[■【]関連")  # A list of other articles.
 _HOPED_FOR = re.compile("を(?:狙[ういっ]|目指|かけ|懸け)")  # 連覇を狙う is no title won.
-_NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^、。]{1,8}(?:の|となる))?)?\.?\d+(?![\d日月回年死番点-])")
+_NUMBER_AFTER = re.compile(r"(?:[はがをも:](?:[^、。]{1,8}(?:の|となる))?)?[.・]?\d+(?![\d日月回年死番点-])")
 _SOURCE_CHARS = 60  # 毎日新聞によると is left out, and a list of sources is no longer than this and has no は.
 _HIRAGANA = re.compile("[ぁ-ん]")
 _ASIDE = re.compile(r"\([^()]*\)")
-_SPEAKER = re.compile("[一-龥ァ-ー]{1,8}:.*[ぁ-ん]")  # A line of a dialogue.
+_SPEAKER = re.compile("(?:[一-龥ァ-ー]{1,8}:|[^、。「]{2,24}の話 ).*[ぁ-ん]")  # A line of a dialogue, or 監督の話.
 _CONNECTIVES, _BUT = ("一方", "また", "さらに", "更に"), ("だが", "ところが")
 _LIST_JOINTS = ("、", "と", "や", "・", "&", "→")
 _ALL_OF_THEM = re.compile(r"の(?:両|各|\d)[一-龥]{1,3}")  # 高橋と小久保の両選手に
+_AS_FOR = ("だが", "だったが")  # 逆転してもらった大竹だが、 makes him the topic.
 _TITLE_CHARS = 10  # 捕手兼任監督 is about the longest.
 
 
@@ -72,6 +74,15 @@ class Clause:
         is_verb = last and last.pos == "動詞" and last.form.startswith("終止") and not self.is_headline
         return bool(last and is_verb and last.base not in ("いる", "ある", "いう", "なる"))
 
+    @property
+    def managers(self) -> list[Mention]:
+        titles = {mark.start for mark in self.marks if "=manager" in mark.concepts}
+        return [mention for mention in self.people if mention.entity.end in titles]
+
+    @property
+    def is_past(self) -> bool:
+        return any(word.pos == "助動詞" and word.lemma == "た" for word in self.words[-3:])
+
     def is_subject(self, mention: Mention) -> bool:
         """A headline drops its particles, so there a bare name is a subject."""
         return mention.link in SUBJECT_PARTICLES or (self.is_headline and mention.link in ("", "、"))
@@ -84,10 +95,8 @@ def cut(title: Sequence[Sentence], body: Sequence[Sentence], marker: Marker) -> 
     clauses = [
         clause
         for number, sentence in numbered
-        if not (number and _LINK.match(sentence.text))
-        for clause in _clauses(
-            sentence, number, marker, repeats_title=number == 1 and len(heading) > 8 and heading in sentence.text[1:]
-        )
+        if not (number and is_list_of_links(sentence))
+        for clause in _clauses(with_names_checked(sentence, marker), number, marker, heading)
     ]
     _find_speech([clause for clause in clauses if not clause.is_headline])
     return clauses
@@ -120,14 +129,14 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
     return found[::-1]
 
 
-def _clauses(sentence: Sentence, number: int, marker: Marker, *, repeats_title: bool) -> Iterator[Clause]:
-    """A first sentence that repeats the title has a list of links run into it, which ends where its source does."""
-    text, mentions = sentence.text, mentions_in(sentence)
+def _clauses(sentence: Sentence, number: int, marker: Marker, title: str) -> Iterator[Clause]:
+    text = sentence.text
+    mentions = [mention for mention in mentions_in(sentence) if not _is_a_former_team(mention.entity, text)]
     marks = [_counted(mark, text, marker) for mark in marker.phrases(sentence) if not _HOPED_FOR.match(text, mark.end)]
-    past_links = max((mark.end for mark in marks if "?hearsay" in mark.terms and repeats_title), default=0)
+    opening = past_links(sentence, marks, title, is_lead=number == 1) if number else 0
     subjects = [mention.entity.start for mention in mentions if mention.link in SUBJECT_PARTICLES]
     for start, end in clause_spans(sentence, subjects):
-        start = max(start, past_links + text.startswith("、", past_links)) if past_links else start
+        start = max(start, opening)
         topics = (word.start for word in sentence.words if word.surface == "は" and word.start > start)
         reach = min(end, start + _SOURCE_CHARS, next(topics, end))
         sources = [mark.end for mark in marks if "?hearsay" in mark.terms and start <= mark.start < reach]
@@ -138,6 +147,10 @@ def _clauses(sentence: Sentence, number: int, marker: Marker, *, repeats_title: 
             if hints := list(_hints(clause, marker)):
                 clause.set_marks(clause.marks + hints)
             yield clause
+
+
+def _is_a_former_team(entity: Entity, text: str) -> bool:
+    return entity.kind == "team" and text.endswith("元", 0, entity.start) and not text.endswith("地元", 0, entity.start)
 
 
 def _counted(mark: Mark, text: str, marker: Marker) -> Mark:
@@ -172,9 +185,8 @@ def _past_connective(sentence: Sentence, start: int) -> int:
 
 def _is_next(mention: Mention, position: int, nearest: Mention) -> bool:
     """Whether a name stands at a place, alone or after its team: ソフトバンク・斉藤."""
-    return mention.entity.start == position or (
-        nearest.entity.start == position and nearest.end == mention.entity.start
-    )
+    is_its_team = nearest.entity.kind == "team" and nearest.end == mention.entity.start
+    return mention.entity.start == position or (is_its_team and nearest.entity.start == position)
 
 
 def _link(sentence: Sentence, index: int) -> tuple[str, int]:
@@ -187,6 +199,8 @@ def _link(sentence: Sentence, index: int) -> tuple[str, int]:
             skipped = everyone.end() if sentence.text.startswith(("が", "は", "も", "に"), everyone.end()) else 0
         if depth > 0 or word.surface == ")" or word.start < skipped:
             continue
+        if sentence.text.startswith(_AS_FOR, word.start):
+            return "は", word.end
         if word.pos == "助詞" or word.surface in (*_LIST_JOINTS, "戦", "に", "で"):
             return word.surface, word.end
         is_title = (

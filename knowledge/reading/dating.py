@@ -28,7 +28,7 @@ def article_day(clauses: Sequence[Clause], published: datetime, vocabulary: Voca
             named.day
             for clause in sentence
             for named in _days(clause, local.date(), vocabulary)
-            if clause.sentence.text[named.start].isdigit() and not _looks_back(clause, named)
+            if _is_own_date(clause, named)
         ]
         # An earlier day in the same sentence is the run-up: 9日に予定された試合が11日に行われた.
         if recent := [day for day in named if timedelta(0) <= local.date() - day <= _LONGEST_DELAY]:
@@ -58,7 +58,9 @@ def date_clauses(clauses: Sequence[Clause], day: date, vocabulary: Vocabulary) -
 
 def _is_yet_to_come(clause: Clause) -> bool:
     words = [word for word in clause.sentence.words if word.pos != "補助記号"]
-    return bool(words) and words[-1].pos == "動詞" and words[-1].form.startswith("終止") and words[-1].base != "いる"
+    if all(word.pos != "助詞" for word in words):  # A line of a table.
+        return True
+    return words[-1].pos == "動詞" and words[-1].form.startswith("終止") and words[-1].base != "いる"
 
 
 def _days(clause: Clause, today: date, vocabulary: Vocabulary) -> list[NamedDay]:
@@ -74,8 +76,12 @@ def _days(clause: Clause, today: date, vocabulary: Vocabulary) -> list[NamedDay]
     ]
 
 
-def _looks_back(clause: Clause, named: NamedDay) -> bool:
-    return bool(_LOOKING_BACK.match(clause.sentence.text, named.end))
+def _is_own_date(clause: Clause, named: NamedDay) -> bool:
+    """Not 2日前の神宮, 28日の試合以来, a headline's 12日の死球, or 31日に白星を挙げた才木 after the lead."""
+    text = clause.sentence.text
+    is_date = text[named.start].isdigit() and text[named.end - 1] != "前"
+    is_aside = clause.number != 1 and _aside_end(clause, named) > 0
+    return is_date and not is_aside and not _LOOKING_BACK.match(text, named.end)
 
 
 def _aside_end(clause: Clause, named: NamedDay) -> int:

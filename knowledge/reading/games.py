@@ -10,20 +10,19 @@ from msgspec.structs import replace
 
 from knowledge.language.marks import Mark, Marker
 from knowledge.language.numbers import SCORE
-from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, Mention
+from knowledge.reading.clauses import Clause, Mention
 from knowledge.reading.records import Fact, Game, Person
 from knowledge.reading.scores import final_score, outcome_of, runs_of, sides_of
 
 _OF_THE_OPPONENT = ("を", "に", "戦", "と")
 _NO_OTHER_SUBJECT = ("チーム", "試合", "戦", "日", "この日")
-_OWN_UNIT = re.compile(
-    "(?:打線|[一-龥]{2}陣)(?=は)"
-)  # With no team before it, a part of the side that the report is about.
+_OWN_UNIT = re.compile("(?<![一-龥ァ-ヶーA-Zの])(?:打線|[一-龥]{2}陣)[はが]")  # With no team or 相手 before it.
 _UNFINISHED = re.compile(r"\d回(?:表|裏|終了)|途中経過|試合中")
 _NOT_A_RESULT = re.compile(
     r"中|へ|なるか|すれば|れば|てば|なら|たら|たい|の[^、。]|[をに]?(?:目指|狙|かけ|懸け|導けず|誓|願|期待|王手|お預け|消え|権利|逃)"
 )
 _BEATEN = re.compile(r"([一-龥ァ-ヶー・A-Z]{2,})[をに]\d+\S?[-―対]\d+で$")
+_DEEDS = {"=winning_deed": "=win", "=losing_deed": "=lose"}
 _VERSUS = ("対", "×")
 _QUALIFIER = re.compile("の[ァ-ヶA-Z]")  # オーストラリアのアデレード is no team called オーストラリア.
 _GROUND = re.compile(r"\d日[・、◇,]([^\d()◇、・」\s]{2,16})|\(([^\d()・、]{2,12})\)$")
@@ -76,19 +75,20 @@ def find_games(clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker
     return tuple(games)
 
 
-def games_by_deed(clauses: Sequence[Clause], facts: Sequence[Fact], people: Sequence[Person]) -> tuple[Game, ...]:
+def games_by_deed(
+    clauses: Sequence[Clause], facts: Sequence[Fact], people: Sequence[Person], marker: Marker
+) -> tuple[Game, ...]:
     """The game that a headline tells only through a player: whoever has the win or the walk-off hit has won."""
     for clause, fact in zip(clauses, facts, strict=True):
         is_doubtful = any(_NOT_A_RESULT.match(clause.sentence.text, mark.end) for mark in clause.marks)
         if not clause.is_headline or fact.is_planned or is_doubtful or not fact.day:
             continue
-        for part in (
-            part for part in fact.parts if people[part.person].team and not part.underwent & {"=winning_deed"}
-        ):
-            if "=winning_deed" in part.did:
-                return (Game(fact.day, people[part.person].team, ""),)
-            if "=losing_deed" in part.did:
-                return (Game(fact.day, "", people[part.person].team),)
+        for part in (part for part in fact.parts if people[part.person].team):
+            team = people[part.person].team
+            if "=losing_deed" in part.did or (part.is_subject and "=walk_off" in part.underwent):
+                return (_with_opponent(Game(fact.day, "", team), clauses, marker),)
+            if "=winning_deed" in part.did - part.underwent:
+                return (_with_opponent(Game(fact.day, team, ""), clauses, marker),)
     return ()
 
 
@@ -108,13 +108,13 @@ def _by_score(day: date, team: str, other: str, runs: tuple[int, int]) -> Game:
 def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...], marker: Marker) -> Iterator[Game]:
     """A game with no team is a score that belongs to whichever game the article is about."""
     score = final_score(clause, marker)
-    outcomes = [(mark, outcome) for mark in clause.marks if (outcome := outcome_of(mark))]
+    outcomes = [(mark, outcome) for mark in clause.marks if (outcome := outcome_of(mark))] or _deeds_of_a_team(clause)
     if not (score or outcomes) or clause.day is None or clause.is_planned or "場合" in clause.sentence.text:
         return
     runs = runs_of(score) if score else None
     so_far = [other for other in clauses if other.sentence is clause.sentence and other.start <= clause.start]
     mentions = [(mention, _is_opponent(mention, other)) for other in so_far for mention in other.teams]
-    own = tuple(team for team in teams[:1] if _is_ever_own(team, clauses, marker))
+    own = next((team for team in teams[:1] if _is_ever_own(team, clauses, marker)), "")
     opponents = [mention for mention, is_opponent in mentions if is_opponent]
     if runs and not outcomes and clause.is_headline and len(teams) == 2 and opponents:
         yield _by_score(clause.day, teams[0], teams[1], runs)  # 広島に4-3 puts the subject's runs first.
@@ -128,11 +128,21 @@ def _told_games(clause: Clause, clauses: Sequence[Clause], teams: tuple[str, ...
         ):
             continue
         subject = _subject(clause, mark, [mention for mention, is_opponent in mentions if not is_opponent])
-        team = marker.team_id(subject.entity) if subject else _implied_team(clause, own, scored=bool(runs))
-        other = _opponent(clause, mark, opponents, team, marker) if team else ""
+        team = marker.team_id(subject.entity) if subject else _implied_team(so_far, own, marker, scored=bool(runs))
+        is_mutual = outcome == "=draw" or (subject is not None and subject.link == "の")  # ロッテ、西武の連勝止める
+        rivals = [mention for mention, _ in mentions] if is_mutual else opponents
+        other = _opponent(clause, mark, rivals, team, marker) if team else ""
         if team or (runs and not subject):
             winner, loser = (other, team) if outcome == "=lose" else (team, other)
             yield Game(clause.day, winner, loser, (max(runs), min(runs)) if runs else None, outcome == "=draw")
+
+
+def _deeds_of_a_team(clause: Clause) -> list[tuple[Mark, str]]:
+    """A headline may say of a team what is usually said of a player: 広島、痛恨の黒星."""
+    if not clause.is_headline or clause.people or clause.suffering or not any(map(clause.is_subject, clause.teams)):
+        return []
+    marks = (mark for mark in clause.marks if not mark.negated and "=shutout" not in mark.concepts)
+    return [(mark, outcome) for mark in marks for deed, outcome in _DEEDS.items() if deed in mark.concepts]
 
 
 def _opponent(clause: Clause, mark: Mark, opponents: list[Mention], team: str, marker: Marker) -> str:
@@ -174,17 +184,20 @@ def _subject(clause: Clause, mark: Mark, mentions: list[Mention]) -> Mention | N
     return next((mention for mention in reversed(before) if clause.is_subject(mention)), None)
 
 
-def _implied_team(clause: Clause, teams: tuple[str, ...], *, scored: bool) -> str:
-    """A result with no subject is the main team's, unless the sentence has some other subject."""
-    unit = _OWN_UNIT.match(clause.sentence.text)
-    start = clause.start if clause.is_headline else unit.end() if unit else 0
-    words = [word for word in clause.sentence.words if start <= word.start < clause.end]
-    subjects = [word for word, particle in pairwise(words) if particle.surface in ("は", "が") and word.pos != "助詞"]
-    has_subject = any(not word.surface.endswith(_NO_OTHER_SUBJECT) for word in subjects)
-    names_person = any(mention.link in SUBJECT_PARTICLES for mention in clause.people)
-    is_persons = clause.is_headline and any(clause.is_subject(mention) for mention in clause.people)
-    is_safe = not (has_subject or names_person or is_persons) and (scored or clause.is_headline)
-    return teams[0] if teams and is_safe else ""
+def _implied_team(so_far: Sequence[Clause], team: str, marker: Marker, *, scored: bool) -> str:
+    """A result with no subject is the main team's, unless its sentence has a subject that is no part of the team."""
+    clause = so_far[-1]
+    if any(map(clause.is_subject, clause.people)) or not (scored or clause.is_headline):
+        return ""
+    people = (mention for other in so_far for mention in other.people)
+    own = {m.end for m in people if any(player.team == team for player in marker.players(m.entity))}
+    own |= {unit.end() for unit in _OWN_UNIT.finditer(clause.sentence.text)}
+    words = [word for other in (so_far[-1:] if clause.is_headline else so_far) for word in other.words]
+    marked = (
+        word for word, particle in pairwise(words) if particle.surface in ("は", "が") and particle.end not in own
+    )
+    subjects = (word for word in marked if word.pos not in ("助詞", "助動詞"))
+    return team if all(word.surface.endswith(_NO_OTHER_SUBJECT) for word in subjects) else ""
 
 
 def _may_be_one(game: Game, claim: Game, *, is_only: bool) -> bool:

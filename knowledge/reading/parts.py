@@ -1,5 +1,6 @@
 """Who did what in a clause, and to whom it was done: 誰に打たれた is not 誰が打った."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -9,6 +10,7 @@ from knowledge.reading.cast import Cast
 from knowledge.reading.clauses import SUBJECT_PARTICLES, Clause, Mention
 from knowledge.reading.records import Part
 
+_PRECEDENT = re.compile(r"[一-龥]{0,3}(?:\([^()]*\))?(?:以来|に並[びぶん]|に次[いぐ])")  # 中田以来12年ぶり
 _BETWEEN_LABEL_AND_NAME = ("", "の", "・", "は")  # 代打阿部, 先発の才木, 先発・能見, 勝ち投手は濱田
 
 
@@ -36,7 +38,8 @@ class Shares:
 
     def __init__(self, clause: Clause, cast: Cast, vocabulary: Vocabulary) -> None:
         self._clause, self._cast, self._vocabulary = clause, cast, vocabulary
-        self._mentions = [(m, i) for m in clause.people if (i := cast.index(m.entity)) is not None]
+        present = (m for m in clause.people if not _PRECEDENT.match(clause.sentence.text, m.entity.end))
+        self._mentions = [(m, i) for m in present if (i := cast.index(m.entity)) is not None]
         self._marks = [
             _denied(mark) if mark.negated else mark
             for mark in clause.marks
@@ -91,6 +94,8 @@ class Shares:
         for mention, person in self._mentions:
             if not suffers and (mention.link in ("から", "を") or (mention.link == "の" and self._is_target(mention))):
                 self._underwent[person].append(mark)
+                if mention.link == "から" and "=scoring" in mark.concepts:
+                    self._cast.learn(person, role=self._vocabulary.roles[0])
             elif mark not in self._possessed and self._does(mention, mark, subjects):
                 self._did[person].append(mark)
 
@@ -99,7 +104,7 @@ class Shares:
         if mention.link in ("", "、"):
             return not subjects or self._is_gapped(mention)
         if mention.link not in ("に", "へ"):
-            return False
+            return mention.link == "と" and "=reliever" in mark.concepts  # 及川、石井とつなぎ
         is_subjects_kind = any(self._cast.people[other].role == mark.role != "" for other in subjects)
         if points := [point for point in self._suffering if point >= mention.end]:
             # 森下に本塁打を浴びた, or 森下に浴びた本塁打.
@@ -169,8 +174,12 @@ class Shares:
         roles = [mark.role for mark in self._did[person] if mark.role and "=manager" not in mark.concepts]
         if roles:
             self._cast.learn(person, role=min(roles, key=self._vocabulary.roles.index))
+        elif is_subject and self._suffering and any("=hit" in mark.concepts for mark in self._underwent[person]):
+            self._cast.learn(person, role=self._vocabulary.roles[0])  # 11安打を浴びた
         own = self._cast.people[person].role
         theirs = [mark for mark in self._did[person] if mark.role not in ("", own) and own in roles]
         did = [mark for mark in self._did[person] if mark not in theirs]
         did += [mark for mark in self._underwent[person] if own and mark.role == own and is_subject]
-        return Part(person, _concepts(did), _concepts(theirs + self._underwent[person]), is_subject)
+        # A runner does not suffer the hit that brings him home: 細川を一塁に置いて2ラン.
+        suffered = [mark for mark in self._underwent[person] if mark.role != own or "=scoring" not in mark.concepts]
+        return Part(person, _concepts(did), _concepts(theirs + suffered), is_subject)

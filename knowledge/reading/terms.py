@@ -36,7 +36,7 @@ def terms_of(
 def _fillers(clause: Clause, marker: Marker) -> Iterator[str]:
     if final_score(clause, marker):
         yield from ("=score", "=outcome")
-    if _QUOTATION.search(clause.text):
+    if clause.is_speech or _QUOTATION.search(clause.text):
         yield from ("=quote", "?quote")
     if _PERIOD.search(clause.text):
         yield "?date"

@@ -1,15 +1,18 @@
 """What no weight of evidence may overrule. These are the answers that would cost a fan's trust."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knowledge.domain.spelling import plain_kanji
+from knowledge.language.days import fans_day
 from knowledge.language.vocabulary import Vocabulary
-from knowledge.matching.results import asks_result
-from knowledge.matching.roles import Roles, is_about_play
-from knowledge.questions.records import OUTCOMES
+from knowledge.matching.results import asks_result, asks_run
+from knowledge.matching.roles import Roles, is_about_play, is_named
+from knowledge.questions.records import OUTCOMES, Name
 from knowledge.reading.records import Account, is_same_name
 from knowledge.weighing.clues import Clue
 from knowledge.weighing.pages import Page
@@ -17,7 +20,8 @@ from knowledge.weighing.records import Floats, Situation
 from knowledge.weighing.spread import Spread
 from knowledge.weighing.traces import Traces
 
-_RESULTS = ("=outcome", "=called_off")
+_RESULTS, _RUNS = ("=outcome", "=called_off"), ("=run",)
+_HOW_WAS = re.compile("ど(?:う|ない)?(?:だ|や|じゃ|でし)っ?た")
 _HINTED = 0.4  # The strength of a clue of which a story has a kindred word, or nearly all the letters.
 
 
@@ -25,19 +29,23 @@ class Bars:
     def __init__(self, situation: Situation, vocabulary: Vocabulary) -> None:
         self._situation, self._vocabulary = situation, vocabulary
         self._question = question = situation.question
+        self._today = fans_day(situation.scope.at)
         counts_a_play = any(vocabulary.is_a(f"={term[1:]}", "=play") for term in question.counts[:1])
         self._is_of_play = counts_a_play or is_about_play(question, vocabulary)
         self._is_of_result = bool(question.teams) and asks_result(question)
         # 阪神勝った？ and 何対何？ do. どうだった？ may be answered by any news.
         is_closed = question.gap in ("", "amount") and bool(question.concepts or question.counts)
         self._wants_outcome = self._is_of_result and is_closed
+        self._wants_run = is_closed and asks_run(question, vocabulary)  # One win does not answer 連勝してる？
 
     def passed(self, spread: Spread, traces: Traces, fillers: Floats) -> NDArray[np.bool_]:
         """[clauses]: whether each may be the answer at all. `fillers` marks those that could fill the gap."""
         clauses: NDArray[np.bool_] = self._bear_on_it(spread, traces)[spread.story]
         clauses[spread.where(self._barred)] = False
-        if self._wants_outcome:
-            told = np.maximum(spread.marked(spread.with_terms(_RESULTS))[0], fillers)
+        clauses &= self._are_current(spread)[spread.story]
+        if self._wants_outcome or self._wants_run:
+            terms = _RUNS if self._wants_run else _RESULTS
+            told = np.maximum(spread.marked(spread.with_terms(terms))[0], fillers)
             clauses &= spread.by_sentence(told)[spread.sentence] > 0
         if self._question.gap == "amount" and self._question.counts:
             clauses &= (fillers > 0) | [any(map(str.isnumeric, text)) for text in spread.texts]
@@ -50,6 +58,15 @@ class Bars:
         essential = [row for row in own if self._is_essential(traces.clues[row])]
         is_granted = [not own or page.entry.key in self._situation.thread for page in spread.pages]
         return np.logical_and(is_hinted[essential].all(axis=0), np.logical_or(is_hinted[own].any(axis=0), is_granted))
+
+    def _are_current(self, spread: Spread) -> NDArray[np.bool_]:
+        """[stories]: a running total is out of date once the player has done the thing again, counted or not."""
+        question = self._question
+        is_of_latest = self._is_of_play and question.is_in_concepts and question.day is None
+        deeds = {f"={term[1:]}" for term in question.counts[:1] if is_of_latest and "suffers" not in question.cues}
+        days = (day for page in spread.pages for day in _days_of(page.account, question.names[:1], deeds))
+        latest = max(days, default=date.min)
+        return np.array([page.entry.day >= latest for page in spread.pages])
 
     def _is_essential(self, clue: Clue) -> bool:
         """A story that never names the player says nothing of him, and one with no word of a 抹消 cannot confirm it."""
@@ -104,8 +121,10 @@ class Bars:
         is_of_game = (self._is_of_play or self._is_of_result) and account.is_play
         is_other_day = is_of_game and question.day not in (None, account.day)
         is_of_past = self._wants_outcome or ("past" in question.cues and not question.concepts.isdisjoint(OUTCOMES))
-        for index, fact in enumerate(account.facts if is_other_day or is_of_past else ()):
-            if (is_other_day and fact.day != question.day) or (is_of_past and fact.is_planned):
+        is_of_a_showing = bool(question.names and _HOW_WAS.search(question.text))
+        for index, fact in enumerate(account.facts if is_other_day or is_of_past or is_of_a_showing else ()):
+            is_to_come = is_of_past or (is_of_a_showing and (fact.day or date.min) > self._today)
+            if (is_other_day and fact.day != question.day) or (is_to_come and fact.is_planned):
                 yield index
 
     def _of_the_wrong_side(self, account: Account, roles: Roles) -> Iterator[int]:
@@ -127,3 +146,11 @@ class Bars:
             is_anothers = any(part.did for part in fact.parts) and not any(map(fact.part_of, meant))
             if is_anothers or (is_other_class and "suffers" not in question.cues):
                 yield index
+
+
+def _days_of(account: Account, names: Sequence[Name], deeds: Set[str]) -> Iterator[date]:
+    """The days on which a game report has one of these people do one of these things."""
+    for fact in (account.facts[index] for index in account.facts_with(deeds) if account.is_play):
+        doers = (account.people[part.person] for part in fact.parts if not deeds.isdisjoint(part.did))
+        if fact.day and not fact.is_planned and any(is_named(doer, name) for doer in doers for name in names):
+            yield fact.day

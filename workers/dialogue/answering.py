@@ -25,10 +25,13 @@ _STILL_NEWS = timedelta(3)
 _ALL_TOLD = "この話題で、ほかにお伝えできる記事は見つかりませんでした。"
 
 
+def of_several_games(turn: Turn, question: Question, thread: Sequence[Entry]) -> Reply | None:
+    of_several = as_of_several(turn, question, thread)
+    return turn.reply(question, latest(turn, of_several, of_games=True)) if of_several else None
+
+
 def answer(turn: Turn, question: Question, within: Sequence[Entry] = ()) -> Reply:
     """`within` are the stories of the thread, to which the rules keep for a follow-up."""
-    if of_several := as_of_several(turn, question, within):
-        return turn.reply(question, latest(turn, of_several, of_games=True))
     if is_result := asks_result(question):
         question = with_teams(turn, question, within)
         if question.gap == "why" and within and turn.focus.told:  # The result has been told, and the plays tell why.

@@ -21,10 +21,21 @@ def with_teams(turn: Turn, question: Question, within: Sequence[Entry]) -> Quest
 
 def as_of_several(turn: Turn, question: Question, thread: Sequence[Entry] = ()) -> Question | None:
     """A question about a league's games, or those that the thread is not about, with all their teams."""
-    if "other_games" not in question.cues or question.has_subject or not asks_result(question):
+    if (
+        not ("other_games" in question.cues or _asks_again(turn, question, thread))
+        or question.has_subject
+        or not asks_result(question)
+    ):
         return _as_of_league(turn, question)
     teams = tuple(team.id for team in turn.wording.pack.teams if not any(team.id in story.teams for story in thread))
     return replace(question, teams=teams, day=question.day or next((s.day for s in thread if s.games), None))
+
+
+def _asks_again(turn: Turn, question: Question, thread: Sequence[Entry]) -> bool:
+    """今日の試合結果は？ means the others, once the thread has had today's result of its own team."""
+    is_open = question.gap in ("", "how") and question.concepts == {"=outcome"}
+    is_told = any(game.day == question.day for story in thread[:1] for game in story.games)
+    return is_open and is_told and asks_result(turn.focus.question)
 
 
 def _as_of_league(turn: Turn, question: Question) -> Question | None:

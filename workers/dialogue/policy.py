@@ -16,7 +16,6 @@ from knowledge.questions.reading import QuestionReader
 from knowledge.questions.records import Question
 from knowledge.weighing.weigher import Judge, Weigher
 from workers.dialogue import answering, idle, reasons, threads
-from workers.dialogue.games import as_of_several
 from workers.dialogue.headlines import latest
 from workers.dialogue.records import Exchange, Focus, Reply, Utterance
 from workers.dialogue.routing import route
@@ -62,7 +61,9 @@ class Dialogue:
             if not focus or not stories:
                 return plain_reply("none", _NO_THREAD, reasons.NO_THREAD)
             return answering.more(turn, focus.question, stories, _events(history), in_detail=path == "detail")
-        reply = _follow_up(turn, question, focus, stories) if focus else answering.answer(turn, question)
+        reply = answering.of_several_games(turn, question, stories if focus else ()) or (
+            _follow_up(turn, question, focus, stories) if focus else answering.answer(turn, question)
+        )
         return _small_talk(question) if path == "maybe" and not _settles(reply, question, utterance.at) else reply
 
     def headlines(
@@ -129,8 +130,6 @@ def _follow_up(turn: Turn, question: Question, focus: Focus, stories: Sequence[E
     afresh = dataclasses.replace(turn, focus=Focus())
     if question.is_long:
         return answering.answer(afresh, question)
-    if as_of_several(turn, question):
-        return answering.answer(afresh, question, stories)
     if topics := threads.new_topics(question, stories, turn.search.vocabulary):
         reply = answering.answer(afresh, question)
         if reply.kind == "answer" and threads.opens_with(threads.stories_of(reply.focus, turn.scope), topics):

@@ -17,9 +17,11 @@ _GLOSS = re.compile(r"\([^()\d]*\)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _ONE_QUOTATION = re.compile("「[^「」]*」")
 _LABEL = re.compile(r"^【[A-Za-z ]{8,}】")  # A column's name.
-_CONTINUING = re.compile(r"^(?:続く(?![\d一二三四五六七八九十])|対する|さらに、?|そして、?|それでも)")
-_TOPIC = re.compile(r"[^\W\dぁ-ん回日季週戦盤半]{2,4}は|.{0,20}のは")
-_FIGURE = re.compile(r"\D{2,10}\d")
+_CONTINUING = re.compile(
+    r"^(?:続く(?![\d一二三四五六七八九十])|対する|さらに、?|なおも?(?=\d|無死)|そして、?|それでも)"
+)
+_TOPIC = re.compile(r"[^、。「]{0,16}[^\W\dぁ-ん回日季週戦盤半後時降]は|.{0,20}のは")
+_FIGURE = re.compile(r"[一-龥]{2,4}は(?:[^、。]{0,8}の)?[.・]?\d+(?![\d回日月年死番])")
 
 
 def spoken(match: Match, room: int, *, in_full: bool = False) -> str:
@@ -96,7 +98,9 @@ def _sentences(facts: Sequence[Fact], indices: Sequence[int]) -> str:
     for sentence in dict.fromkeys(facts[index].sentence for index in indices):
         own = [index for index in indices if facts[index].sentence == sentence]
         text = _polite(facts[own[0] : own[-1] + 1])
-        sentences.append(text if sentences else _with_subject(_CONTINUING.sub("", text), facts[own[0]].unsaid))
+        passage = (facts[index] for index in own if facts[index].passage == facts[own[0]].passage)
+        subject = next((fact.unsaid for fact in passage if fact.unsaid), "")
+        sentences.append(text if sentences else _with_subject(_CONTINUING.sub("", text), subject))
     return _NOTE.sub("", "".join(sentences))
 
 
@@ -136,6 +140,6 @@ def _is_carried(match: Match) -> bool:
 def _with_subject(text: str, subject: str) -> str:
     if not subject or subject in text:
         return text
-    if topic := _TOPIC.match(text):  # 防御率は1.21 is his 防御率, but 収穫は勝野だった is nothing of his.
-        return f"{subject}の{text}" if "の" not in topic[0] and _FIGURE.match(text) else text
+    if _TOPIC.match(text):  # 防御率は1.21 is his 防御率, but 収穫は勝野だった is nothing of his.
+        return f"{subject}の{text}" if _FIGURE.match(text) else text
     return subject + ("は、" if "は" in text[:12] or text[0] == "「" else "は") + text

@@ -44,7 +44,7 @@ def _is_a_remark(question: Question) -> bool:
     if "request" in question.cues or "?" in text[-_SHORT // 2 :]:
         return False
     if len(text) > _SHORT:
-        is_put = text.endswith(("か", "答えよ")) or bool(question.gap and _ASKING_END.search(text))
+        is_put = text.endswith(("か", "っけ", "答えよ")) or bool(question.gap and _ASKING_END.search(text))
         return not is_put and not ("?" in text and len(text) <= 2 * _SHORT)
     return text.endswith("!") and not question.gap and "?" not in text
 

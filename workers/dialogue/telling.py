@@ -99,7 +99,7 @@ def _with_another(best: Match, others: Iterator[Match]) -> Iterator[list[Match]]
     for other in others:
         first, second = sorted((best, other), key=lambda match: match.fact)
         apart = second.clause.sentence - first.clause.sentence
-        if apart == 0:
+        if _sentences([other]) <= _sentences([best]):
             yield [replace(best, facts=tuple(sorted({*best.facts, *other.facts})))]
         elif len(_sentences([best, other])) == 2 and (apart == 1 or _stands_alone(second)):
             yield [first, second]

@@ -69,8 +69,9 @@ def _goes_on(question: Question, stories: Sequence[Entry]) -> bool:
     foreign = [need for need in own if not any(holders_of(need, need.terms, entry.account) for entry in stories)]
     # 賞金は？ and 相手は誰？ ask for a fact, whether or not the story has it.
     is_attribute = question.text.rstrip("?").endswith("は") or question.gap in ("who", "amount")
-    is_brief = len(question.text) <= _BRIEF and all(need.kind != "verb" for need in foreign)
-    return not foreign or (is_attribute and is_brief and question.day is None)
+    is_attribute &= all(need.kind != "verb" for need in foreign)
+    asks_on = question.gap in _ASKING_ON and question.cues.isdisjoint(("personal", "everyday"))  # なんでバレたの？
+    return not foreign or ((is_attribute or asks_on) and len(question.text) <= _BRIEF and question.day is None)
 
 
 def _is_a_word_of_its_own(need: Need) -> bool:
@@ -87,6 +88,8 @@ def completed(question: Question, focus: Focus, stories: Sequence[Entry]) -> Que
     if focus.asked_which and not question.has_predicate:
         names = question.names or before.names
         return replace(before, names=tuple(replace(name, team=name.team or question.side) for name in names))
+    if (question.gap, question.gap_stance, question.needs) == ("who", "did", ()):  # 打たれた？ and then 誰に？
+        question = replace(question, cues=question.cues | (before.cues & {"suffers"}))
     whole = question if question.has_subject else _with_subject(question, focus)
     if not question.has_predicate and "past" not in question.cues:  # 金丸だめだったの？ has one, in words of its own.
         whole = _with_predicate(whole, before)

@@ -69,7 +69,7 @@ class Turn:
             return Draft(self.wording.facts([highlight], room), [highlight], why)
         result = self.wording.result(game, side)
         text = result + self.wording.facts([highlight], dated=False)
-        if is_one_game and len(text) <= room:
+        if is_one_game and len(text) <= room and (game.score or not _has_outcome_in_headline(entry)):
             return Draft(text, [highlight], why)
         # A bare 勝ちました says too little.
         headline = "" if game.score else self.wording.facts([cite(entry)], room - len(result), dated=False)
@@ -103,6 +103,10 @@ def topics_of(question: Question, told: Sequence[Match] = ()) -> tuple[Topic, ..
         return ((people[0].team, people[0].role or ANY_PLAYER),)
     teams = [(team, "") for team in (question.side, *question.teams) if team]
     return tuple([*teams, *((name.team, ANY_PLAYER) for name in question.names if name.team)][:1])
+
+
+def _has_outcome_in_headline(entry: Entry) -> bool:
+    return any(entry.account.facts[index].sentence == 0 for index in entry.account.facts_with(["=outcome"]))
 
 
 def _people(question: Question, draft: Draft) -> tuple[Name, ...]:

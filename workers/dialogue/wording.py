@@ -74,7 +74,8 @@ class Wording:
             day = matches[0].entry.day
             is_stated = day.year == self._today.year and f"{day.month}月{day.day}日" in first and "記事" in when
             first = first if is_stated and not matches[0].entry.account.setting else when + _THIS_GAME.sub("", first)
-        again = f"{matches[0].person.name}は" if matches[0].person else "\n"
+        names = (matches[0].clause.unsaid, matches[0].person and matches[0].person.name)
+        again = next((f"{name}は" for name in names if name), "\n")
         return first + "".join(sentence.removeprefix(again).removeprefix("、") for sentence in rest)
 
     def roll_call(self, matches: Sequence[Match], deed: str, *, names_game: bool) -> str:

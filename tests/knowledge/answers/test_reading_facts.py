@@ -109,3 +109,61 @@ def test_a_tournament_is_not_a_player_whose_name_begins_it():
 def test_an_exclamation_mark_in_a_title_ends_no_sentence():
     facts = account("見出し", "番組「すぽると！」（９日放送）では、野村氏が語った。").facts
     assert facts[-1].text.startswith("番組")
+
+
+@pytest.mark.parametrize(
+    ("body", "name", "deed"),
+    [
+        ("森下が松山の直球を捉え、右中間を破る二塁打。", "森下", "=double"),
+        ("才木は７回１失点、９奪三振で開幕４連勝。", "才木", "=strikeout"),
+        ("援護をもらった大竹だが、細川にソロを浴び、５回３失点で５敗目。", "大竹", "=pitcher_loss"),
+        ("岡本は粘ったが、細川に浴びた２ランが決勝点となり、今季初黒星を喫した。", "岡本", "=pitcher_loss"),
+        ("才木が先発した。甲子園は満員だった。９三振を奪った右腕は８勝目。", "才木", "=pitcher_win"),
+        ("守護神キハダが３失点。", "キハダ", "=allowed"),
+    ],
+)
+def test_a_deed_finds_its_doer_however_far_back_he_was_named(body, name, deed):
+    assert deed in parts(body)[name][0]
+
+
+def test_a_runner_does_not_suffer_the_home_run():
+    assert "=homer" not in parts("安打の近本を一塁に置いて森下が２ランを放った。")["近本"][1]
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "name", "team"),
+    [
+        ("中日９―５日本ハム", "中日の細川が元中日の福谷浩司投手から本塁打を放った。", "福谷浩司", "fighters"),
+        ("ヤクルト５―４巨人", "ヤクルトの山野が代打坂本に同点３ランを浴びた。", "坂本", "giants"),
+    ],
+)
+def test_a_players_team_is_not_his_old_one_nor_his_namesakes(title, body, name, team):
+    assert {person.name: person.team for person in account(title, body).people}[name] == team
+
+
+def test_a_ground_is_not_the_player_who_shares_its_name():
+    assert account("記事", "広島は神宮に乗り込んだ。").people == ()
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        "春の大会、直前の日程変更に伴う混乱２００５年春の選抜大会開幕春の大会、組み合わせ決定",
+        "関連の記事青葉高校は初戦で敗れる少年野球の新しい大会が仙台で開幕日程と結果東北新聞によると、",
+    ],
+)
+def test_links_that_run_into_a_sentence_are_left_out(links):
+    facts = account("少年野球の新しい大会が仙台で開幕", links + "第１回東北少年大会が始まった。").facts
+    assert facts[-1].text == "第1回東北少年大会が始まった。"
+
+
+@pytest.mark.parametrize(
+    ("body", "ending"),
+    [
+        ("計画では、跡地を駐車場として利用。", "します"),
+        ("球団は跡地を駐車場として利用。", "しました"),
+        ("記念グッズの価格は３８００円。", "です"),
+    ],
+)
+def test_a_closing_noun_takes_the_tense_of_what_it_tells(body, ending):
+    assert account("球団が発表", body).facts[-1].ending[1] == ending

@@ -88,3 +88,13 @@ def test_a_thesaurus_that_cannot_be_read_names_the_cause(saved, cause, tmp_path)
     (tmp_path / "thesaurus.txt").write_bytes(saved)
     with pytest.raises(GaiyaError, match=cause):
         Thesaurus(load_pack(str(tmp_path)))
+
+
+def test_a_sentence_with_a_topic_of_its_own_is_not_given_a_second():
+    news = [story("佐藤輝が球宴で森下と対決", "ＮＰＢは１日、球宴の出場者を発表した。最多得票は佐藤輝だった。")]
+    assert "佐藤輝の" not in Channel(news, "07-01 23:00").say("球宴の出場者を発表したの誰？").text
+
+
+def test_a_team_is_found_beside_kana():
+    channel = Channel()
+    assert channel.dialogue.questions.read("鷹きょうどう？", channel.index.scope(None, channel.at)).teams == ("hawks",)
