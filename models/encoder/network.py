@@ -37,9 +37,9 @@ class Encoder(nn.Module):
     def forward(self, ids: Tensor, hints: Tensor | float = 0.0) -> Tensor:
         """B S ids to B S H. `hints` are added to the pieces' embeddings, for what else a task knows of each."""
         states: Tensor = self.norm(self.words[ids] + self.places[: ids.size(1)] + hints)
-        is_text = (ids != PADDING)[:, None, None]
+        padding = -1e4 * (ids == PADDING)[:, None, None]
         for layer in self.layers:
-            states = layer(states, is_text)
+            states = layer(states, padding)
         return states
 
     def adapt(self, rank: int, precision: torch.dtype | None = None) -> None:
@@ -99,10 +99,11 @@ class _Layer(nn.Module):
         self.widen, self.narrow = nn.Linear(HIDDEN, 4 * HIDDEN), nn.Linear(4 * HIDDEN, HIDDEN)
         self.first_norm, self.second_norm = nn.LayerNorm(HIDDEN, 1e-12), nn.LayerNorm(HIDDEN, 1e-12)
 
-    def forward(self, states: Tensor, is_text: Tensor) -> Tensor:
+    def forward(self, states: Tensor, padding: Tensor) -> Tensor:
         query, key, value = self.attend(states).unflatten(2, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)  # B heads S H/12
-        attended = functional.scaled_dot_product_attention(query, key, value, is_text).transpose(1, 2).flatten(2)
-        states = self.first_norm(states + self.gather(attended))
+        # Spelled out, since PyTorch's fused attention is many times slower to train on texts this short.
+        weights = torch.add(padding, query @ key.mT, alpha=query.size(3) ** -0.5).softmax(3, dtype=value.dtype)
+        states = self.first_norm(states + self.gather((weights @ value).transpose(1, 2).flatten(2)))
         outputs: Tensor = self.second_norm(states + self.narrow(functional.gelu(self.widen(states))))
         return outputs
 
@@ -117,5 +118,6 @@ class _Adapted(nn.Module):
         self.up = nn.Parameter(torch.zeros(frozen.out_features, rank, device=device))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        outputs: Tensor = self.frozen(inputs) + functional.linear(functional.linear(inputs, self.down), self.up)
-        return outputs
+        rows = inputs.flatten(0, -2).to(self.frozen.weight.dtype)
+        outputs: Tensor = self.frozen(rows).addmm_(rows @ self.down.T, self.up.T.to(rows.dtype))
+        return outputs.unflatten(0, inputs.shape[:-1])
