@@ -45,12 +45,15 @@ class Case(msgspec.Struct, frozen=True):
         if kind != "answer":
             wanted = {"no_answer": ("related", "none"), "chat": ("chat",)}.get(self.expect, ())
             return "right" if kind in wanted else "missed"
-        text = _folded(text)
-        has_all = all(any(_folded(word) in text for word in group) for group in self.must)
-        is_clean = not any(_folded(word) in text for word in self.must_not or ())
-        if self.expect != "answer" or not (has_all and is_clean and set(cited) & set(self.articles)):
+        text = comparable(text)
+        is_clean = not any(comparable(word) in text for word in self.must_not or ())
+        if self.expect != "answer" or not (self.is_met_by(text) and is_clean and set(cited) & set(self.articles)):
             return "misleading"
         return "right" if any_length or (len(text) <= _MAX_CHARS and len(set(cited)) <= _MAX_SOURCES) else "missed"
+
+    def is_met_by(self, text: str) -> bool:
+        text = comparable(text)
+        return all(any(comparable(word) in text for word in group) for group in self.must)
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -58,5 +61,5 @@ def read_cases(path: Path) -> list[Case]:
     return msgspec.json.Decoder(Case).decode_lines(gzip.decompress(data) if path.suffix == ".gz" else data)
 
 
-def _folded(text: str) -> str:
+def comparable(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(str.maketrans("―−–—‐", "-----"))

@@ -1,5 +1,7 @@
 """Learning which clause answers. The loss is the negative log of the chance given to all the right clauses together."""
 
+import dataclasses
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,11 +14,12 @@ from torch import Tensor, nn
 from benchmarks.answers_cases import Case
 from knowledge.index import NewsIndex
 from knowledge.matching.match import Match
-from knowledge.weighing.network import logits, shapes
+from knowledge.weighing.network import Network, logits, shapes
 from knowledge.weighing.records import Evidence, Floats
 from workers.dialogue.policy import Dialogue
 
 _APART, _EVERY = 5, 3
+_NO_FEATURES = np.zeros(0, np.float32)
 _EPOCHS, _BATCH, _LEARNING_RATE, _DECAY, _DROPOUT = 12, 32, 3e-3, 0.05, 0.1
 
 
@@ -28,13 +31,21 @@ class Lesson(NamedTuple):
     right: list[bool]
 
 
+class Trial(NamedTuple):
+    """A case as it was weighed. The features are only in the `lesson`, where they take half the room."""
+
+    case: Case
+    evidence: Evidence
+    lesson: Lesson
+
+
 class _Batch(NamedTuple):
     features: tuple[Tensor, Tensor]
     masks: tuple[Tensor, Tensor]
     right: Tensor
 
 
-def lessons_of(index: NewsIndex, cases: Sequence[Case]) -> Iterator[Lesson]:
+def trials_of(index: NewsIndex, cases: Sequence[Case]) -> Iterator[Trial]:
     """Earlier turns are answered with the most promising clause, so that training owes nothing to earlier weights."""
     seen: list[Evidence] = []
 
@@ -52,7 +63,8 @@ def lessons_of(index: NewsIndex, cases: Sequence[Case]) -> Iterator[Lesson]:
             # If the article is there but no clause has the expected words, the fault may be the label's.
             if any(right) or not any(match.entry.id in case.articles for match in evidence.shortlist):
                 of_clues, of_clauses = evidence.of_clues.astype(np.float16), evidence.of_clauses.astype(np.float16)
-                yield Lesson(of_clues, of_clauses, [*right, not any(right)])
+                bare = dataclasses.replace(evidence, of_clues=_NO_FEATURES, of_clauses=_NO_FEATURES)
+                yield Trial(case, bare, Lesson(of_clues, of_clauses, [*right, not any(right)]))
 
 
 def _with_a_change_of_subject(cases: Sequence[Case]) -> Iterator[Case]:
@@ -83,6 +95,17 @@ def fit_network(lessons: Sequence[Lesson], members: int) -> dict[str, Floats]:
     batches = [_batch(ordered[start : start + _BATCH]) for start in range(0, len(ordered), _BATCH)]
     fitted = [_fit(batches, seed) for seed in range(members)]
     return {name: np.stack([weights[name].detach().numpy() for weights in fitted]) for name in fitted[0]}
+
+
+def unseen_chances(trials: Sequence[Trial]) -> list[list[float]]:
+    """Each trial's chances by a network that was trained on the other half of the articles."""
+    halves = [zlib.crc32((trial.case.articles or trial.case.turns)[-1].encode()) % 2 for trial in trials]
+    lessons = [[trial.lesson for trial, half in zip(trials, halves, strict=True) if half != own] for own in (0, 1)]
+    networks = [Network(fit_network(others, members=1)) for others in lessons]
+    return [
+        networks[half].chances(trial.lesson.of_clues.astype(np.float32), trial.lesson.of_clauses.astype(np.float32))
+        for trial, half in zip(trials, halves, strict=True)
+    ]
 
 
 def _fit(batches: Sequence[_Batch], seed: int) -> dict[str, Tensor]:

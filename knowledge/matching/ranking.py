@@ -1,7 +1,6 @@
 """What ranks the facts that meet the same needs: exact frames and words, importance, and how much they tell."""
 
-from functools import lru_cache
-
+from knowledge.language.letters import letter_pairs
 from knowledge.questions.records import Question
 from knowledge.reading.records import Account, Fact, Part
 
@@ -38,14 +37,8 @@ def _likeness(question: Question, account: Account, index: int) -> float:
 
 def _shared_letters(question: Question, text: str) -> float:
     """The share of the question's pairs of letters that a text has. It rewards whole compounds."""
-    pairs = _pairs(question.text)
+    pairs = letter_pairs(question.text)
     return sum(pair in text for pair in pairs) / max(1, len(pairs))
-
-
-@lru_cache(maxsize=16)
-def _pairs(text: str) -> frozenset[str]:
-    pairs = (text[start : start + 2] for start in range(len(text) - 1))
-    return frozenset(pair for pair in pairs if not all("ぁ" <= letter <= "ん" for letter in pair))
 
 
 def _merit_of_part(question: Question, account: Account, index: int, part: Part) -> float:

@@ -111,8 +111,7 @@ class Bars:
 
     def _lacks_the_result(self, account: Account) -> bool:
         """Another competition's game is not the team's. And a game that was read would have answered by now."""
-        question = self._question
-        is_read = not question.gap and any(team in game.teams for team in question.teams[:1] for game in account.games)
+        is_read = not self._question.gap and bool(account.games)
         return self._wants_outcome and (is_read or bool(account.setting))
 
     def _untimely(self, account: Account) -> Iterator[int]:

@@ -54,7 +54,11 @@ def gather(situation: Situation, clues: Sequence[Clue], spread: Spread, vocabula
         np.repeat(np.array(_of_question(situation, vocabulary))[:, None], len(chosen), axis=1),
     )
     shortlist = [ruled.get(clause) or _unruled(clause, spread) for clause in chosen.tolist()]
-    return Evidence(shortlist, promise[chosen], traces.features(chosen), np.vstack(features, dtype=np.float32).T)
+    words = tuple(word for clue in clues if not clue.is_recalled for word in (clue.letters, *clue.kin_letters))
+    for match in shortlist:
+        match.words = words
+    arrays = promise[chosen], traces.features(chosen), np.vstack(features, dtype=np.float32).T
+    return Evidence(shortlist, *arrays, situation.question.text, situation.before.text)
 
 
 def _ruled(situation: Situation, spread: Spread) -> dict[int, Match]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from knowledge.domain.spelling import folded
+from knowledge.language.letters import letter_pairs
 from knowledge.language.vocabulary import Vocabulary
 from knowledge.matching.gaps import Gap
 from knowledge.matching.passages import told_clauses
@@ -16,10 +17,8 @@ from knowledge.weighing.records import Floats, Situation
 from knowledge.weighing.spread import Spread
 
 FILLER = 0
-_CONTENT = re.compile(r"[^\Wぁ-ん]{2,}|[一-龥][ぁ-ん]")
 _COUNTED = re.compile(r"(?:何|なん)([^\Wぁ-ん]\w{0,4})")
 _NUMERALS = "0123456789万億千一二三四五六七八九十"
-_MOST_LETTERS = 80
 
 
 def marks_of(situation: Situation, spread: Spread, vocabulary: Vocabulary) -> Floats:
@@ -39,7 +38,7 @@ def marks_of(situation: Situation, spread: Spread, vocabulary: Vocabulary) -> Fl
         spread.with_terms(question.patterns),
         spread.where(lambda page: told_clauses(page.entry, situation.told)),
     )
-    units, pairs = _units(question), _pairs(question)
+    units, pairs = _units(question), set(map(folded, letter_pairs(question.text)))
     graded = spread.marked(
         [clause for unit in units for clause in _counting(unit, spread)],
         [clause for pair in pairs for clause in spread.with_letters(pair)],
@@ -66,9 +65,3 @@ def _counting(unit: str, spread: Spread) -> Iterator[int]:
     for clause in spread.with_letters(unit):
         if any(before and before[-1] in _NUMERALS for before in spread.texts[clause].split(unit)[:-1]):
             yield clause
-
-
-def _pairs(question: Question) -> set[str]:
-    """The question's pairs of letters, which see through words that were cut wrongly."""
-    runs = map(folded, _CONTENT.findall(question.text[-_MOST_LETTERS:]))
-    return {run[start : start + 2] for run in runs for start in range(len(run) - 1)}

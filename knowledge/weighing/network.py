@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from safetensors.numpy import load_file
 
-from knowledge.weighing.records import Evidence, Floats
+from knowledge.weighing.records import Floats
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 Array = Any  # Of NumPy or of PyTorch.
@@ -75,11 +75,11 @@ class Network:
     def load(cls, path: Path = WEIGHTS) -> Self:
         return cls(load_file(path))
 
-    def chances(self, evidence: Evidence) -> list[float]:
-        """For each clause of the shortlist. What they lack of 1 is the chance that none answers."""
-        clauses, clues, width = evidence.of_clues.shape
-        of_clues = evidence.of_clues if clues else np.zeros((clauses, 1, width), np.float32)
-        features = np.stack([of_clues] * self._members), np.stack([evidence.of_clauses] * self._members)
+    def chances(self, of_clues: Floats, of_clauses: Floats) -> list[float]:
+        """For each clause of an `Evidence`'s shortlist. What they lack of 1 is the chance that none answers."""
+        clauses, clues, width = of_clues.shape
+        of_clues = of_clues if clues else np.zeros((clauses, 1, width), np.float32)
+        features = np.stack([of_clues] * self._members), np.stack([of_clauses] * self._members)
         masks = np.full((1, 1, of_clues.shape[1], 1), bool(clues), np.float32), np.ones((1, clauses, 1), np.float32)
         scores = logits(np, self._weights, features, masks)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))

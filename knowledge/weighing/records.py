@@ -39,3 +39,5 @@ class Evidence:
     promise: Floats  # [clauses]
     of_clues: Floats  # [clauses, clues, features]
     of_clauses: Floats  # [clauses, features]
+    question: str = ""
+    earlier: str = ""  # The thread's question before it.

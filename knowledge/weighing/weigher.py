@@ -11,6 +11,7 @@ from knowledge.language.thesaurus import Thesaurus
 from knowledge.matching.match import Match
 from knowledge.matching.results import asks_result
 from knowledge.questions.records import Question
+from knowledge.rereading.rereader import reread
 from knowledge.stories import year_term
 from knowledge.weighing.clues import Clue, ClueReader
 from knowledge.weighing.evidence import gather
@@ -31,15 +32,14 @@ _WHOLE = 0.9  # Of a question's needs.
 class Weigher:
     def __init__(self, marker: Marker, judge: Judge | None = None) -> None:
         """A `judge` takes the network's place in training, and is shown even the questions that the rules settle."""
-        self._vocabulary, self._trusts_rules = marker.vocabulary, judge is None
-        self._judge = judge or Network.load().chances
+        self._vocabulary, self._judge, self._network = marker.vocabulary, judge, Network.load()
         self._clues = ClueReader(marker.vocabulary, Thesaurus(marker.pack))
         self._page = lru_cache(_OPEN_PAGES)(Page)
 
     def weigh(self, situation: Situation) -> list[Match]:
         """The shortlisted clauses with their chances, the likeliest first."""
         best = next((match for match in situation.matches if match.is_answer), None)
-        if best and self._trusts_rules and _is_settled(situation.question, best):
+        if best and not self._judge and _is_settled(situation.question, best):
             best.chance = 1.0
             return [best]
         clues = self._clues.read(situation)
@@ -47,16 +47,25 @@ class Weigher:
         evidence = gather(situation, clues, Spread(pages), self._vocabulary) if pages else None
         if evidence is None:
             return []
-        words = tuple(word for clue in clues if not clue.is_recalled for word in (clue.letters, *clue.kin_letters))
-        for match, chance in zip(evidence.shortlist, self._judge(evidence), strict=True):
-            match.chance, match.words = chance, words
+        chances = self._judge(evidence) if self._judge else self._chances(situation.question, evidence)
+        for match, chance in zip(evidence.shortlist, chances, strict=True):
+            match.chance = chance
         return sorted(evidence.shortlist, key=lambda match: -match.chance)
+
+    def _chances(self, question: Question, evidence: Evidence) -> list[float]:
+        chances = self._network.chances(evidence.of_clues, evidence.of_clauses)
+        best = evidence.shortlist[chances.index(max(chances))]
+        return chances if best.is_answer and _is_routine(question, best) else reread(evidence, chances)
+
+
+def _is_routine(question: Question, match: Match) -> bool:
+    """Of a league game, and all in known concepts. The rules know more than its words tell: 完投 makes a 先発."""
+    return question.is_in_concepts and not asks_result(question) and bool(match.entry.games)
 
 
 def _is_settled(question: Question, best: Match) -> bool:
-    """On a league game's report, the rules do as well alone if the question is all in concepts that they know."""
-    is_plain = question.is_in_concepts and not asks_result(question)
-    return is_plain and bool(best.entry.games) and best.is_in_body and best.coverage >= _WHOLE
+    """Whether the rules do as well alone."""
+    return _is_routine(question, best) and best.is_in_body and best.coverage >= _WHOLE
 
 
 def _stories(situation: Situation, clues: Sequence[Clue]) -> list[Entry]:

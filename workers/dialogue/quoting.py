@@ -20,7 +20,7 @@ _LABEL = re.compile(r"^【[A-Za-z ]{8,}】")  # A column's name.
 _CONTINUING = re.compile(
     r"^(?:続く(?![\d一二三四五六七八九十])|対する|さらに、?|なおも?(?=\d|無死)|そして、?|それでも)"
 )
-_TOPIC = re.compile(r"[^、。「]{0,16}[^\W\dぁ-ん回日季週戦盤半後時降]は|.{0,20}のは")
+_TOPIC = re.compile(r"[^、。「]{0,24}[^\W\dぁ-ん回日季週戦盤半後時降]は|.{0,20}のは")
 _FIGURE = re.compile(r"[一-龥]{2,4}は(?:[^、。]{0,8}の)?[.・]?\d+(?![\d回日月年死番])")
 
 
@@ -39,7 +39,8 @@ def spoken(match: Match, room: int, *, in_full: bool = False) -> str:
         for wording in (text, _GLOSS.sub("", text)):
             if 0 < len(wording) <= limit:
                 return wording
-    excerpt = _balanced(_excerpt(_ASIDE.sub("", fact.text).rstrip("、。"), match.words, room - _FRAME))
+    fullest = fact if match.filler is None else facts[match.filler]
+    excerpt = _balanced(_excerpt(_ASIDE.sub("", fullest.text).rstrip("、。"), match.words, room - _FRAME))
     return quoted(excerpt[1:-1] if _ONE_QUOTATION.fullmatch(excerpt) else excerpt, room, "とのことです。")
 
 

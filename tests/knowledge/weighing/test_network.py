@@ -4,13 +4,8 @@ import torch
 
 from benchmarks.answers_fit_network import Lesson, fit_network
 from knowledge.weighing.network import Network, logits, shapes
-from knowledge.weighing.records import Evidence
 
 CLUE_FEATURES, CLAUSE_FEATURES = 3, 2
-
-
-def evidence(of_clues, of_clauses):
-    return Evidence([], np.zeros(len(of_clauses)), of_clues.astype(np.float32), of_clauses.astype(np.float32))
 
 
 def lesson(random, clauses=4, clues=2):
@@ -26,7 +21,7 @@ def test_what_is_trained_on_pytorch_answers_on_numpy_and_declines_when_no_clause
     random = np.random.default_rng(0)
     network = Network(fit_network([lesson(random, 2 + n % 4, 1 + n % 3) for n in range(400)], members=2))
     for unseen in (lesson(random) for _ in range(20)):
-        chances = network.chances(evidence(unseen.of_clues, unseen.of_clauses))
+        chances = network.chances(unseen.of_clues.astype(np.float32), unseen.of_clauses.astype(np.float32))
         assert [*chances, 1 - sum(chances)][unseen.right.index(True)] > 0.8
 
 

@@ -1,0 +1,1 @@
+"""Reading the few likeliest sentences word by word, when the weighing leaves a doubt."""
