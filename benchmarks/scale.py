@@ -22,7 +22,9 @@ from benchmarks.scale_reports import STYLES, read_box_scores, sample_questions
 from knowledge.domain.pack import load_pack
 from knowledge.feeds.sources import read_file
 from knowledge.index import NewsIndex
+from knowledge.rereading.rereader import finder
 from knowledge.stories import Reader, Story, search_terms, unpack
+from workers.device import choose_device
 from workers.dialogue.policy import Dialogue
 from workers.store import keys
 from workers.store.connection import connect
@@ -104,6 +106,8 @@ def _answer(url: str, scored: list[Case], timed: list[Case], sentences: list[lis
     load, size = time.process_time() - started, (_resident_bytes() - before) / len(index)
     print(f"loaded in {load:.1f} s, and {size / 1000:.1f} KB an article in the worker")
     dialogue, search = Dialogue(index.pack, index), _peer(sentences, len(index))
+    choose_device("cpu")
+    finder()  # As a worker does when it starts.
     gc.freeze()
     verdicts, ours, peers = [], [], []
     for case in scored + timed:

@@ -107,6 +107,6 @@ def _stem(word: Word) -> str:
 
 
 def _is_in_word(value: Mark, marks: Sequence[Mark]) -> bool:
-    """The 2 of 2塁打 is no number."""
-    around = (mark for mark in marks if mark.start <= value.start and mark.end > value.end)
-    return any(all(term[0] == "=" for term in mark.terms) for mark in around)
+    """The 2 of 2塁打 is no number, nor the 一 of 一番好き."""
+    around = (mark for mark in marks if mark.start <= value.start and mark.end >= value.end)
+    return any("?minor" in m.terms or (m.end > value.end and all(t[0] == "=" for t in m.terms)) for m in around)

@@ -65,7 +65,8 @@ class Narrator:
     def _standing_alone(self, fact: Fact, clause: Clause) -> Fact:
         """A reply lacks the sentences that tell who 左腕 is, or whose 打線, so it needs the name."""
         if fact.unsaid and (epithet := epithet_in(clause)):
-            return _with_name(fact, epithet.start - clause.start, epithet.end - clause.start, fact.unsaid)
+            title = self._marker.vocabulary.word_for("=manager") * ("=manager" in epithet.concepts)
+            return _with_name(fact, epithet.start - clause.start, epithet.end - clause.start, fact.unsaid + title)
         is_of_main_team = self._is_play and (fact.team,) == self._teams[:1] and not clause.is_speech
         if is_of_main_team and (place := _OWN_SIDE.match(fact.text)) and (team := self._marker.pack.team(fact.team)):
             return _with_name(fact, *place.span(), team.name)

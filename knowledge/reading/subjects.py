@@ -70,13 +70,16 @@ class Subjects:
         return [person for person in free if self._fits(person, clause) and not self._is_left(person, index)][:1]
 
     def bearer(self, index: int, epithet: Mark, side: str) -> list[int]:
-        """Whom an epithet means: the article's hero, or else the last of his class and side to have been a subject."""
-        earlier = ((clause, mention) for clause in reversed(self._clauses[:index]) for mention in clause.people)
-        subjects = [self._cast.index(mention.entity) for clause, mention in earlier if clause.is_subject(mention)]
+        """Whom an epithet means: the last subject of his class and side, unless the headline has another such."""
         named = {self._cast.index(mention.entity) for mention in self._clauses[index].people}
-        candidates = (person for person in (self._hero, *subjects) if person is not None and person not in named)
+        earlier = ((c, self._cast.index(m.entity)) for c in self._clauses[:index] for m in c.people if c.is_subject(m))
         people = self._cast.people
-        return [p for p in candidates if people[p].role == epithet.role and people[p].team in ("", side)][:1]
+        known = ((clause, p) for clause, p in earlier if p is not None and p not in named)
+        fitting = [
+            (clause, p) for clause, p in known if people[p].role == epithet.role and people[p].team in ("", side)
+        ]
+        headlined = {person for clause, person in fitting if clause.is_headline}
+        return [person for _, person in fitting[-1:] if headlined <= {person}]
 
     def _analysed(self, clause: Clause) -> list[int | None]:
         """In a game report the subject changes with every inning, and the rules below do better alone."""

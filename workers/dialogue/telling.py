@@ -78,6 +78,7 @@ def _everyone(turn: Turn, question: Question, matches: Sequence[Match]) -> list[
 
 def _likeliest(turn: Turn, question: Question, best: Match, weighed: Sequence[Match]) -> tuple[str, list[Match]]:
     """The best clause, and the next best of its story too if that has a fair chance and the two fit."""
+    best = _with_its_subject(question, best) if question.gap == "who" and not best.person else best
     in_full = not best.is_answer or question.gap in _IN_ANY_CLAUSE or "several" in question.cues
     alone = turn.wording.facts([best], in_full=in_full)
     others = [m for m in weighed if m.entry == best.entry and m.is_in_body and not _is_said(m, alone)]
@@ -87,6 +88,14 @@ def _likeliest(turn: Turn, question: Question, best: Match, weighed: Sequence[Ma
             if len(text := turn.wording.facts(told, in_full=is_whole)) <= MAX_CHARS:
                 return text, told
     return alone, [best]
+
+
+def _with_its_subject(question: Question, match: Match) -> Match:
+    """The 誰 of a sentence that names nobody is whom it goes on about: その後、42勝を挙げた。"""
+    account, asked = match.entry.account, {name.surname for name in question.names}
+    subjects = [account.people[part.person] for part in match.clause.parts]
+    is_alone = len(subjects) == 1 and match.clause.parts[0].is_subject and subjects[0].surname not in asked
+    return replace(match, person=subjects[0], is_who=True) if is_alone else match
 
 
 def _is_said(match: Match, text: str) -> bool:

@@ -167,3 +167,8 @@ def test_links_that_run_into_a_sentence_are_left_out(links):
 )
 def test_a_closing_noun_takes_the_tense_of_what_it_tells(body, ending):
     assert account("球団が発表", body).facts[-1].ending[1] == ending
+
+
+def test_an_epithet_that_two_players_fit_is_left_as_it_is():
+    read = account("阪神・才木が７勝目", "才木は７回無失点。石井が九回を締めた。右腕は「楽しめた」と笑った。")
+    assert (read.facts[-1].text[:3], read.facts[-1].unsaid) == ("右腕は", "")

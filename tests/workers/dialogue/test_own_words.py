@@ -98,3 +98,17 @@ def test_a_sentence_with_a_topic_of_its_own_is_not_given_a_second():
 def test_a_team_is_found_beside_kana():
     channel = Channel()
     assert channel.dialogue.questions.read("鷹きょうどう？", channel.index.scope(None, channel.at)).teams == ("hawks",)
+
+
+def test_who_is_answered_with_a_name_though_the_sentence_has_none():
+    body = "元西鉄投手の瀬戸口和久さんが１日、亡くなった。その後１９６１年には年間最多の４２勝を挙げた。"
+    reply = Channel([story("瀬戸口さん死去", body)], "07-01 23:00").say(
+        "1961年に年間最多の42勝を挙げた西鉄の投手は誰ですか？"
+    )
+    assert "瀬戸口" in reply.text
+
+
+def test_ichiban_is_no_number():
+    channel = Channel()
+    question = channel.dialogue.questions.read("森下が一番苦手な投手は？", channel.index.scope(None, channel.at))
+    assert "number" not in {need.kind for need in question.needs}

@@ -93,3 +93,12 @@ def test_a_total_is_not_given_once_a_later_home_run_has_outdated_it():
 def test_a_result_with_no_score_comes_with_its_headline():
     news = [story("【巨人】１６安打１１得点で広島に大勝", "ダルベックが３安打３打点。")]
     assert "11得点" in last_reply("巨人どうだった？", news=news).text
+
+
+def test_a_player_is_known_by_the_short_name_that_papers_use():
+    news = [story("ソフトバンク５―２西武", "先発のスチュワートは９５球で５回２失点。")]
+    assert "95球" in last_reply("スチュワート・ジュニア何球投げた？", news=news).text
+
+
+def test_managing_to_score_is_not_being_scored_on():
+    assert "2ラン" in last_reply("阪神ホームランで点取れた？").text
