@@ -19,6 +19,7 @@ _PUBLIC = {
     "soccer": "data/news/wikinews_soccer.jsonl.gz",
     "other": "data/news/wikinews_other.jsonl.gz",
     "features": _FEATURES,
+    "sports": "data/news/livedoor_othersports.jsonl.gz",
     "desk": _FEATURES,
     "night": _FEATURES,
 }

@@ -169,7 +169,8 @@ def _is_ever_own(team: str, clauses: Sequence[Clause], marker: Marker) -> bool:
 
 def _is_opponent(mention: Mention, clause: Clause) -> bool:
     """A headline drops the を of 中日を下す."""
-    is_beaten = any(mark.start == mention.entity.end and "?beats" in mark.terms for mark in clause.marks)
+    terms = {term for mark in clause.marks if mark.start == mention.entity.end for term in mark.terms}
+    is_beaten = "?beats" in terms or ("=sweep" in terms and mention is not clause.teams[0])  # 中日5-0で巨人3タテ
     return is_beaten or mention.link in _OF_THE_OPPONENT
 
 

@@ -22,6 +22,7 @@ from knowledge.weighing.traces import Traces
 
 _RESULTS, _RUNS = ("=outcome", "=called_off"), ("=run",)
 _HOW_WAS = re.compile("ど(?:う|ない)?(?:だ|や|じゃ|でし)っ?た")
+_BETWEEN_SEASONS = 120  # Days.
 _HINTED = 0.4  # The strength of a clue of which a story has a kindred word, or nearly all the letters.
 
 
@@ -42,7 +43,7 @@ class Bars:
         """[clauses]: whether each may be the answer at all. `fillers` marks those that could fill the gap."""
         clauses: NDArray[np.bool_] = self._bear_on_it(spread, traces)[spread.story]
         clauses[spread.where(self._barred)] = False
-        clauses &= self._are_current(spread)[spread.story]
+        clauses &= (self._are_current(spread) & self._are_of_this_season(spread, traces))[spread.story]
         if self._wants_outcome or self._wants_run:
             terms = _RUNS if self._wants_run else _RESULTS
             told = np.maximum(spread.marked(spread.with_terms(terms))[0], fillers)
@@ -67,6 +68,17 @@ class Bars:
         days = (day for page in spread.pages for day in _days_of(page.account, question.names[:1], deeds))
         latest = max(days, default=date.min)
         return np.array([page.entry.day >= latest for page in spread.pages])
+
+    def _are_of_this_season(self, spread: Spread, traces: Traces) -> NDArray[np.bool_]:
+        """[stories]: レッドソックス勝った？ is not answered by last year's game if there is a report of a later one."""
+        question, days = self._question, np.array([page.entry.day.toordinal() for page in spread.pages])
+        is_bare = all(need.kind == "name" or need.terms[0] in (*OUTCOMES, "=score") for need in question.needs)
+        if not (is_bare and question.concepts) or question.names or question.gap not in ("", "amount"):
+            return np.ones(len(days), np.bool_)
+        names = [row for row, clue in enumerate(traces.clues) if clue.kind == "name" and not clue.is_recalled]
+        is_report = [bool(names) and "=outcome" in page.account.terms for page in spread.pages]
+        latest = days[(spread.by_story(traces.strength)[names] == 1).all(axis=0) & is_report].max(initial=0)
+        return np.array(days > latest - _BETWEEN_SEASONS)
 
     def _is_essential(self, clue: Clue) -> bool:
         """A story that never names the player says nothing of him, and one with no word of a 抹消 cannot confirm it."""

@@ -60,7 +60,8 @@ class Weigher:
 
 def _is_routine(question: Question, match: Match) -> bool:
     """Of a league game, and all in known concepts. The rules know more than its words tell: 完投 makes a 先発."""
-    return question.is_in_concepts and not asks_result(question) and bool(match.entry.games)
+    is_plain = question.is_in_concepts and question.gap not in ("why", "manner") and not asks_result(question)
+    return is_plain and bool(match.entry.games)
 
 
 def _is_settled(question: Question, best: Match) -> bool:

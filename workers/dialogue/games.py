@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from knowledge.index import Entry
+from knowledge.matching.match import Match
 from knowledge.matching.results import Result, asks_result, find_result, is_superseded
 from knowledge.questions.records import OUTCOMES, Need, Question
 from workers.dialogue import reasons
@@ -82,9 +83,18 @@ def _ground(turn: Turn, result: Result) -> Draft | None:
 
 
 def _called_off(turn: Turn, question: Question) -> Draft | None:
-    for match in turn.search.answers(Question(question.teams, needs=_CALLED_OFF, day=question.day))[:1]:
+    matches = turn.search.answers(Question(question.teams, needs=_CALLED_OFF, day=question.day))[:1]
+    for match in (match for match in matches if question.gap != "where" and not _went_on(match)):
         newest = turn.scope.newest(f"@{question.teams[0]}", 1)
         if question.day or all(entry.day_published <= match.entry.day_published for entry in newest):
             text = turn.wording.facts([match])
             return Draft(text, [match], reasons.GAME, kind="related" if question.gap == "amount" else "answer")
     return None
+
+
+def _went_on(match: Match) -> bool:
+    """Whether the story goes on to a result of the same day, so that the game was only nearly called off."""
+    account = match.entry.account
+    results = (index for index in account.facts_with(OUTCOMES) if not account.has(index, "=run"))  # 3連勝中の阪神
+    later = (account.facts[index] for index in results if index > match.fact)
+    return any(fact.day == match.clause.day and not fact.is_planned for fact in later)

@@ -34,8 +34,10 @@ def nearest(turn: Turn, question: Question, within: Sequence[Entry], weighed: Se
         return _offered(_THE_POINT, _told(turn, match, room), within)
     for offer in _farther(turn, question, within, room):
         # If news of the same subject and day was found, it is only the point that is lacking.
-        is_same_day = question.day in (None, offer.told[0].entry.day)
-        return _offered(_THE_POINT if is_same_day and not question.names else lacking, offer, within)
+        entry = offer.told[0].entry
+        is_of_them = all(name.surname in entry.account.terms for name in question.names)
+        is_found = is_of_them and question.day in (None, entry.day, entry.day_published)
+        return _offered(_THE_POINT if is_found else lacking, offer, within)
     return _nothing(lacking, within)
 
 
@@ -48,6 +50,8 @@ def _nothing(lacking: str, within: Sequence[Entry]) -> Draft:
 
 
 def _lacking(turn: Turn, question: Question) -> str:
+    if question.is_long:  # Its names only describe what is asked, and the news may well have them.
+        return _THE_POINT
     names = [name.full_name for name in question.names] + [turn.wording.team(team) for team in question.teams]
     day = [turn.wording.day(question.day)] if question.day else []
     thing = "試合結果は記事に" if question.teams and asks_result(question) else "記事は"

@@ -99,10 +99,16 @@ def _sentences(facts: Sequence[Fact], indices: Sequence[int]) -> str:
     for sentence in dict.fromkeys(facts[index].sentence for index in indices):
         own = [index for index in indices if facts[index].sentence == sentence]
         text = _polite(facts[own[0] : own[-1] + 1])
-        passage = (facts[index] for index in own if facts[index].passage == facts[own[0]].passage)
-        subject = next((fact.unsaid for fact in passage if fact.unsaid), "")
+        subject = _unsaid([facts[index] for index in own])
         sentences.append(text if sentences else _with_subject(_CONTINUING.sub("", text), subject))
     return _NOTE.sub("", "".join(sentences))
+
+
+def _unsaid(facts: Sequence[Fact]) -> str:
+    """The subject that these clauses lack. It may be known only from the second: 四回以降は立ち直り、7回2失点。"""
+    has_subject = any(part.is_subject for part in facts[0].parts) and not facts[0].unsaid
+    passage = (fact for fact in facts if fact.passage == facts[0].passage and not has_subject)
+    return next((fact.unsaid for fact in passage if fact.unsaid), "")
 
 
 def _polite(facts: Sequence[Fact]) -> str:

@@ -32,6 +32,7 @@ from tests.news import account
         ("阪神・村上、広島に今季初黒星", "", ("carp", "tigers", None)),
         ("中日、阪神の７連勝を阻止", "", ("dragons", "tigers", None)),
         ("ロッテ、日本ハムの連勝止めた", "", ("marines", "fighters", None)),
+        ("中日５―０でヤクルト３タテ", "", ("dragons", "swallows", (5, 0))),
         ("広島、痛恨の黒星で借金１０", "", ("", "carp", None)),
         ("オリックス・マチャドがサヨナラ被弾", "", ("", "buffaloes", None)),
         ("ソフトバンク大関が１安打完封", "", ("hawks", "", None)),

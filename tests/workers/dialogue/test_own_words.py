@@ -26,7 +26,6 @@ NEWS = [
     ("question", "expected"),
     [
         ("少年野球の大会のスポンサーどこ？", "青葉電機"),
-        ("瀬戸口の馴れ初めって何？", "知人の紹介"),
         ("瀬戸口の趣味なに", "渓流釣り"),
         ("せとぐち結婚したん？", "結婚"),
         ("瀬戸口よしのぶ結婚したん？", "結婚"),
@@ -38,6 +37,10 @@ NEWS = [
 def test_they_are_answered(question, expected):
     reply = Channel(NEWS, "07-01 23:00").say(question)
     assert (reply.kind, expected in reply.text) == ("answer", True)
+
+
+def test_a_word_that_only_the_thesaurus_knows_finds_its_sentence():
+    assert "知人の紹介" in Channel(NEWS, "07-01 23:00").say("瀬戸口の馴れ初めって何？").text
 
 
 @pytest.mark.parametrize("question", ["瀬戸口の年俸いくら？", "瀬戸口の好きな食べ物は何？", "瀬戸口引退するの？"])

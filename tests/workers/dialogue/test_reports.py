@@ -51,6 +51,7 @@ def last_reply(*turns, news=NEWS, time="07-01 23:30"):
         ("東どうだった", "広島打線は"),
         ("新井監督はなんて？", "私の責任"),
         ("山崎勝った？", "6勝目"),
+        ("とらほー？今日勝った？", "5-3"),
         ("巨人の先発誰", "山崎伊織"),
         ("湯浅一軍上がった？", "1軍昇格"),
         ("今日って中日が阪神に勝ったんだっけ、どうだったっけ", "3-5"),
@@ -102,3 +103,28 @@ def test_a_player_is_known_by_the_short_name_that_papers_use():
 
 def test_managing_to_score_is_not_being_scored_on():
     assert "2ラン" in last_reply("阪神ホームランで点取れた？").text
+
+
+def test_a_subject_is_not_said_twice_in_two_spellings():
+    news = [story("ソフトバンク・前田悠伍が１０勝", "前田悠が７回無失点と好投し、開幕から無傷の１０勝目を挙げた。")]
+    text = last_reply("前田悠伍どうだった？", news=news).text
+    assert ("前田悠が7回無失点" in text, "前田悠伍は" in text) == (True, False)
+
+
+def test_a_game_that_was_nearly_rained_off_is_not_told_as_called_off():
+    body = "楽天と西武の一戦は、いつノーゲームになってもおかしくない雨になった。最後は本塁打が出て競り勝った。"
+    reply = last_reply("楽天西武どっち勝った？", news=[story("雨の一戦", body)])
+    assert reply.kind != "answer" or "競り勝" in reply.text
+
+
+def test_an_overseas_teams_result_is_not_last_years():
+    news = [
+        story("レッドソックスが優勝", "レッドソックスが４―３でロッキーズを下した。", "01-10 12:00"),
+        story("レスターが快投", "レッドソックスのレスターが完封した。チームも７―０で大勝した。"),
+    ]
+    assert "4―3" not in last_reply("レッドソックス何対何で勝った？", news=news).text
+
+
+def test_a_report_that_is_offered_is_not_said_to_be_missing():
+    news = [story("村上が２発", "米大リーグは３０日、各地で行われた。ブルージェイズの岡本は欠場した。", "07-01 12:00")]
+    assert "記事は見つかりません" not in last_reply("岡本今日何打点？", news=news).text
