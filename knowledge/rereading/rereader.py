@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _HOPELESS, _SURE = 0.25, 0.9  # Chances by the network that reading seldom overturns.
 _MOST_WINDOWS, _LEAST_CHANCE = 3, 0.05
-_OF_NETWORK, _OF_FINDER = 0.75, 0.75  # The weights of their log odds. The two see some of the same evidence.
+_OF_NETWORK, _OF_FINDER = 0.75, 0.5  # The weights of their log odds. The two see some of the same evidence.
 _EMPHASIS = 3  # How many of the asker's words the answer's own are worth, in cutting down a long clause.
 
 
