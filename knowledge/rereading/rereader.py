@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knowledge.rereading.windows import Window, windows_of
 from knowledge.weighing.records import Evidence
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from knowledge.rereading.finder import Finder
 
 _HOPELESS, _SURE = 0.25, 0.9  # Chances by the network that reading seldom overturns.
-_MOST_WINDOWS, _LEAST_CHANCE = 3, 0.05
+_PRESENT = 0.8  # The chance of all clauses together from which the answer is searched for further down.
+_FURTHER, _BRIEFLY = (6, 0.02), (2, 0.1)  # The most windows to read, and the least chance of one.
+_SETTLED = 0.75  # The chance of one window at which reading stops.
 _OF_NETWORK, _OF_FINDER = 0.75, 0.5  # The weights of their log odds. The two see some of the same evidence.
 _EMPHASIS = 3  # How many of the asker's words the answer's own are worth, in cutting down a long clause.
 
@@ -34,13 +37,28 @@ def reread(evidence: Evidence, chances: Sequence[float]) -> list[float]:
     windows = windows_of(evidence.shortlist, chances)
     if not _is_in_doubt(windows):
         return list(chances)
-    read = windows[:1] + [window for window in windows[1:_MOST_WINDOWS] if window.chance >= _LEAST_CHANCE]
-    before = np.array([*(window.chance for window in read), max(1e-4, 1 - sum(window.chance for window in read))])
-    found = np.array([*(_OF_FINDER * _read(evidence, window) for window in read), 0.0])
-    odds = before**_OF_NETWORK * np.exp(found)
-    *gains, of_rest = (odds / odds.sum() / before).tolist()
-    gain_of = {id(match): gain for window, gain in zip(read, gains, strict=True) for match in window.matches}
+    found: list[float] = []
+    for window in _worth_reading(windows):
+        found.append(_read(evidence, window))
+        before, after = _revised(windows[: len(found)], found)
+        if after[:-1].max() >= _SETTLED:
+            break
+    *gains, of_rest = (after / before).tolist()
+    gain_of = {id(match): gain for window, gain in zip(windows, gains, strict=False) for match in window.matches}
     return [chance * gain_of.get(id(match), of_rest) for match, chance in zip(evidence.shortlist, chances, strict=True)]
+
+
+def _worth_reading(windows: Sequence[Window]) -> list[Window]:
+    """Of a paraphrase, the network often knows that the story has the answer, but not which sentence."""
+    most, least = _FURTHER if sum(window.chance for window in windows) >= _PRESENT else _BRIEFLY
+    return [windows[0], *(window for window in windows[1:most] if window.chance >= least)]
+
+
+def _revised(read: Sequence[Window], found: Sequence[float]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The chances of these windows and, last, of none of them: before they were read, and after."""
+    before = np.array([*(window.chance for window in read), max(1e-4, 1 - sum(window.chance for window in read))])
+    odds = before**_OF_NETWORK * np.exp(_OF_FINDER * np.array([*found, 0.0]))
+    return before, odds / odds.sum()
 
 
 def _is_in_doubt(windows: Sequence[Window]) -> bool:

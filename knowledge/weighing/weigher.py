@@ -27,6 +27,7 @@ _FRESH = timedelta(4)
 _LEADS = 4  # The rarest clues, by which stories are looked up.
 _OF_EACH_SORT = 3
 _WHOLE = 0.9  # Of a question's needs.
+_FAINT = 0.2  # A routine question with no likelier clause asks what the report does not say.
 
 
 class Weigher:
@@ -55,7 +56,8 @@ class Weigher:
     def _chances(self, question: Question, evidence: Evidence) -> list[float]:
         chances = self._network.chances(evidence.of_clues, evidence.of_clauses)
         best = evidence.shortlist[chances.index(max(chances))]
-        return chances if best.is_answer and _is_routine(question, best) else reread(evidence, chances)
+        is_clear = best.is_answer or max(chances) < _FAINT
+        return chances if is_clear and _is_routine(question, best) else reread(evidence, chances)
 
 
 def _is_routine(question: Question, match: Match) -> bool:

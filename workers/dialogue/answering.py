@@ -20,7 +20,7 @@ from workers.dialogue.records import Focus, Reply
 from workers.dialogue.telling import tell
 from workers.dialogue.turns import Draft, Turn, plain_reply
 
-_SURE = 0.75  # The chance from which a reply is given as the answer, and not merely offered.
+_SURE = 0.7  # The chance from which a reply is given as the answer, and not merely offered.
 _STILL_NEWS = timedelta(3)
 _ALL_TOLD = "この話題で、ほかにお伝えできる記事は見つかりませんでした。"
 

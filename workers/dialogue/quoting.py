@@ -11,6 +11,7 @@ from knowledge.reading.records import Account, Fact
 _COMFORTABLE = 85  # A passage longer than this is cut down to the clauses that answer.
 _FRAME = 20  # The marks and closing words around an excerpt.
 _BREAK = re.compile("[、。]")
+_BEFORE_CUT = re.compile(r"\w{1,6}(?=…)")
 _REACH = 4  # Clauses to either side.
 _NOTE = re.compile(r"\((?:UTC|現地)[^()]*\)|\([ぁ-ん・ ]+\)")  # A time zone or a reading.
 _GLOSS = re.compile(r"\([^()\d]*\)")
@@ -70,6 +71,12 @@ def quoted(text: str, room: int, closing: str = "") -> str:
     if text.count("『") != text.count("』"):
         text = text.replace("『", " ").replace("』", " ").strip()
     return f"「{text}」{closing}"
+
+
+def breaks_off(text: str, account: Account) -> bool:
+    """Whether a … of the text falls inside one of the story's phrases, and not at a comma or a full stop."""
+    story = "".join(fact.text for fact in account.facts)
+    return any(not re.search(f"{end}(?:\\W|$)", story) for end in _BEFORE_CUT.findall(text))
 
 
 def _choices(match: Match, room: int, *, in_full: bool) -> Iterator[tuple[Sequence[int], int]]:

@@ -3,16 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from knowledge.index import Entry
 from knowledge.matching.match import Match
 from knowledge.questions.records import Question
 from workers.dialogue import reasons
+from workers.dialogue.quoting import breaks_off
 from workers.dialogue.turns import Draft, Turn
 from workers.dialogue.wording import MAX_CHARS
 
 _IN_ANY_CLAUSE = ("which", "what", "manner", "why", "where", "how", "when")  # Gaps whose filler is not pinned down.
 _WORTH_ADDING = 0.025  # The chance from which a second clause is told.
+_RIVAL = 0.17  # And from which room is made for it.
+_ROOMS = range(MAX_CHARS, 60, -10)  # Characters for each of two sentences.
 _POINTING_BACK = re.compile("^.{0,8}(?:そ[のれこん]|これ|この(?!日|試合)|同じく|同[選投氏監球]|続く|次いで)")
 _COUNT = re.compile(r"(\d{1,4})(号|\D{1,3}目)")
 _RETOLD = 0.5  # How often another clause that answers only says the same, as another outlet does.
@@ -83,11 +87,22 @@ def _likeliest(turn: Turn, question: Question, best: Match, weighed: Sequence[Ma
     alone = turn.wording.facts([best], in_full=in_full)
     others = [m for m in weighed if m.entry == best.entry and m.is_in_body and not _is_said(m, alone)]
     least = max([_WORTH_ADDING, *(other.chance / 3 for other in others)])  # A poor third would be mere padding.
-    for told in _with_another(best, (other for other in others if other.chance >= least)):
-        for is_whole in (True, False):
-            if len(text := turn.wording.facts(told, in_full=is_whole)) <= MAX_CHARS:
-                return text, told
-    return alone, [best]
+    likely = [other for other in others if other.chance >= least]
+    rivals = [other for other in likely if other.chance >= _RIVAL]
+    tellings = chain(_whole(turn, best, likely), _at_a_pinch(turn, best, rivals))
+    return next(((text, told) for text, told in tellings if len(text) <= MAX_CHARS), (alone, [best]))
+
+
+def _whole(turn: Turn, best: Match, others: Sequence[Match]) -> Iterator[tuple[str, list[Match]]]:
+    for told in filter(_reads_on, _with_another(best, others)):
+        yield from ((turn.wording.facts(told, in_full=in_full), told) for in_full in (True, False))
+
+
+def _at_a_pinch(turn: Turn, best: Match, rivals: Sequence[Match]) -> Iterator[tuple[str, list[Match]]]:
+    """A sentence that may well be the answer is worth cutting both down for, or a word that it stood elsewhere."""
+    for told in _with_another(best, rivals):
+        texts = (turn.wording.facts(told, room, apart=not _reads_on(told)) for room in _ROOMS)
+        yield from ((text, told) for text in texts if not breaks_off(text, best.entry.account))
 
 
 def _with_its_subject(question: Question, match: Match) -> Match:
@@ -104,14 +119,16 @@ def _is_said(match: Match, text: str) -> bool:
     return words[: max(5, len(words) - 6)][-12:] in text
 
 
-def _with_another(best: Match, others: Iterator[Match]) -> Iterator[list[Match]]:
+def _with_another(best: Match, others: Sequence[Match]) -> Iterator[list[Match]]:
     for other in others:
-        first, second = sorted((best, other), key=lambda match: match.fact)
-        apart = second.clause.sentence - first.clause.sentence
         if _sentences([other]) <= _sentences([best]):
             yield [replace(best, facts=tuple(sorted({*best.facts, *other.facts})))]
-        elif len(_sentences([best, other])) == 2 and (apart == 1 or _stands_alone(second)):
-            yield [first, second]
+        elif len(_sentences([best, other])) == 2:
+            yield sorted((best, other), key=lambda match: match.fact)
+
+
+def _reads_on(told: Sequence[Match]) -> bool:
+    return len(told) == 1 or told[1].clause.sentence == told[0].clause.sentence + 1 or _stands_alone(told[1])
 
 
 def _stands_alone(match: Match) -> bool:

@@ -65,9 +65,18 @@ class Wording:
         return f"{self.day(game.day)}の{self._matchup(game)}の試合は、{game.ground}で行われました。"
 
     def facts(
-        self, matches: Sequence[Match], room: int = MAX_CHARS, *, dated: bool = True, in_full: bool = False
+        self,
+        matches: Sequence[Match],
+        room: int = MAX_CHARS,
+        *,
+        dated: bool = True,
+        in_full: bool = False,
+        apart: bool = False,
     ) -> str:
-        """Each match in at most `room` characters, led by the date unless that is today or is in the text."""
+        """Each match in at most `room` characters, led by the date unless that is today or is in the text.
+
+        `apart` warns that the second does not follow on from the first, whose subject it might seem to share.
+        """
         when = self._when(matches[0]) if dated else ""
         first, *rest = dict.fromkeys(spoken(match, room - len(when), in_full=in_full) for match in matches)
         if when:
@@ -75,6 +84,8 @@ class Wording:
             is_stated = day.year == self._today.year and f"{day.month}月{day.day}日" in first and "記事" in when
             first = first if is_stated and not matches[0].entry.account.setting else when + _THIS_GAME.sub("", first)
         names = (matches[0].clause.unsaid, matches[0].person and matches[0].person.name)
+        if apart:
+            return ("本文では、" if matches[0].clause.is_headline else "別の箇所では、").join([first, *rest])
         again = next((f"{name}は" for name in names if name), "\n")
         return first + "".join(sentence.removeprefix(again).removeprefix("、") for sentence in rest)
 

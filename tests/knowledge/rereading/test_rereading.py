@@ -9,8 +9,10 @@ from knowledge.matching.match import Match
 from knowledge.rereading import rereader
 from knowledge.rereading.pairs import FIRST_OF_WINDOW
 from knowledge.rereading.windows import windows_of
+from knowledge.weighing import weigher
+from knowledge.weighing.network import Network
 from knowledge.weighing.records import Evidence
-from tests.news import at, reader, story
+from tests.news import Channel, at, reader, story
 
 BODY = (
     "楽天の瀬戸口は今年の春から、毎朝ゴムひもを使った練習を続けている。"
@@ -55,6 +57,29 @@ def test_reading_doubts_sentences_that_lack_the_answer():
 
 def test_a_sure_verdict_is_left_alone():
     assert reread("ゴムひもいくらしたの?", {"ホームセンター": 0.99, "380円": 0.005})["ホームセンター"] == 0.99
+
+
+def test_reading_stops_at_a_sentence_that_settles_it(monkeypatch):
+    read, logits = [], rereader.finder().logits
+    monkeypatch.setattr(rereader.finder(), "logits", lambda pair: read.append(pair) or logits(pair))
+    assert reread("ゴムひもいくらしたの?", {"ホームセンター": 0.2, "380円": 0.55, "小林": 0.2})["380円"] > 0.75
+    assert len(read) == 1
+
+
+def test_an_unlikely_sentence_is_read_only_if_the_answer_is_thought_to_be_there():
+    question = "ゴムひもいくらしたの?"
+    assert reread(question, {"毎朝": 0.3, "ホームセンター": 0.3, "380円": 0.04, "小林": 0.3})["380円"] > 0.3
+    assert reread(question, {"ホームセンター": 0.2, "380円": 0.04, "小林": 0.2})["380円"] < 0.1
+
+
+@pytest.mark.parametrize(("chance", "is_reread"), [(0.15, False), (0.3, True)])
+def test_a_routine_question_about_a_game_is_not_reread_for_faint_chances(monkeypatch, chance, is_reread):
+    asked = []
+    monkeypatch.setattr(Network, "chances", lambda _, clues, clauses: [chance] * len(clauses))
+    monkeypatch.setattr(weigher, "reread", lambda _, chances: asked.append(chances) or chances)
+    body = "ロッテは1日、西武に2-5で敗れた。ロッテは先発の種市が6回を115球、5安打4失点だった。"
+    Channel([story("ロッテが西武に敗れる", body)], "07-01 23:00").say("種市は誰に一発食らったん？")
+    assert bool(asked) == is_reread
 
 
 def test_the_clauses_of_a_sentence_are_read_together_and_a_short_one_with_what_precedes_it():
