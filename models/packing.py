@@ -4,13 +4,14 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-UNREADABLE = (OSError, SafetensorError, KeyError, RuntimeError, ValueError, zlib.error)  # What a bad file raises.
+UNREADABLE = (OSError, SafetensorError, KeyError, RuntimeError, ValueError, zlib.error, msgspec.DecodeError)
 _STEPS = ":steps"
 _SMALL = 10_000  # Numbers. Such a matrix takes little room, and each of its numbers matters more.
 
@@ -30,11 +31,14 @@ def pack(path: Path, tensors: Mapping[str, Tensor], notes: Mapping[str, str], *,
 
 
 def unpack(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
-    """Return the tensors and the notes."""
+    """Return the tensors and the notes. The matrices share memory, so copy any that is to outlive the rest."""
     with safe_open(path, "pt") as file:
         tensors, notes = {name: file.get_tensor(name) for name in file.keys()}, file.metadata() or {}  # noqa: SIM118 (no dict)
-    for name in [name.removesuffix(_STEPS) for name in tensors if name.endswith(_STEPS)]:
-        steps = tensors.pop(name + _STEPS)
-        rounded = np.frombuffer(zlib.decompress(tensors[name].numpy().data), np.int8).reshape(len(steps), -1)
-        tensors[name] = torch.from_numpy(rounded.astype(np.float32)).mul_(steps[:, None])
+    names = [name.removesuffix(_STEPS) for name in tensors if name.endswith(_STEPS)]
+    rounded = [np.frombuffer(zlib.decompress(tensors[name].numpy().data), np.int8) for name in names]
+    # One block, since the allocator would keep the memory of many small ones once they are dropped.
+    matrices = torch.split(torch.empty(sum(map(len, rounded))), list(map(len, rounded))) if names else ()
+    for name, numbers, matrix in zip(names, rounded, matrices, strict=True):
+        matrix.numpy()[:], steps = numbers, tensors.pop(name + _STEPS)
+        tensors[name] = matrix.view(len(steps), -1).mul_(steps[:, None])
     return tensors, notes

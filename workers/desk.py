@@ -11,6 +11,7 @@ from redis import Redis
 
 from knowledge.domain.pack import Pack
 from knowledge.index import NewsIndex
+from knowledge.rereading.rereader import finder
 from models.talk.talker import Talker
 from workers.clock import Clock
 from workers.dialogue.policy import Dialogue
@@ -50,6 +51,7 @@ class TurnDesk:
         self._news, self._index = NewsLog(redis), NewsIndex(pack)
         self._dialogue = Dialogue(pack, self._index)
         self._news.sync(self._index)
+        finder()  # Now, so that no turn waits for it.
 
     def catch_up(self) -> None:
         """Index the news that has arrived, a step at a time, for as long as no turn is waiting."""

@@ -62,8 +62,10 @@ class Encoder(nn.Module):
                 part.load_state_dict({kind: adapters[f"{name}.{kind}"] for kind in ("weight", "bias")})
 
     def quantise(self) -> None:
+        """For the CPU. A processor without fast int8 products keeps float32."""
+        self.words.data, self.places.data = self.words.half(), self.places.clone()
         for name, part in self._parts():
-            if isinstance(part, nn.Linear):
+            if isinstance(part, nn.Linear) and int8.is_supported():
                 self.set_submodule(name, int8.RowLinear(part.weight, part.bias))
 
     def _parts(self) -> list[tuple[str, nn.Module]]:
@@ -120,4 +122,4 @@ class _Adapted(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(0, -2).to(self.frozen.weight.dtype)
         outputs: Tensor = self.frozen(rows).addmm_(rows @ self.down.T, self.up.T.to(rows.dtype))
-        return outputs.unflatten(0, inputs.shape[:-1])
+        return outputs.view(*inputs.shape[:-1], -1)

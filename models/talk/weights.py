@@ -5,11 +5,9 @@ from pathlib import Path
 from typing import Literal, Self
 
 import msgspec
-import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 
 from models.errors import ModelError
+from models.packing import UNREADABLE, pack, unpack
 from models.talk.examples import Vocabulary
 from models.talk.network import ChatNetwork, Network, PaperNetwork
 from models.vectors.table import VectorTable
@@ -37,19 +35,17 @@ class Weights:
     @classmethod
     def load(cls, folder: Path) -> Self:
         try:
-            with safe_open(folder / NETWORK_FILE, "pt") as file:
-                blueprint = msgspec.json.decode((file.metadata() or {})["blueprint"], type=Blueprint)
-                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no dict)
+            tensors, notes = unpack(folder / NETWORK_FILE)
+            blueprint = msgspec.json.decode(notes["blueprint"], type=Blueprint)
             table = VectorTable.load(folder / VECTORS_FILE)
             network = blueprint.build(table.dimensions)
             network.load_state_dict(tensors)
-        except (OSError, SafetensorError, KeyError, RuntimeError, msgspec.DecodeError):
+        except UNREADABLE:
             raise ModelError(f"{folder} holds no usable generator; `gaiya train generator` makes one.") from None
         return cls(blueprint, network.eval().requires_grad_(False), table)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        tensors = {name: tensor.to("cpu", torch.float16) for name, tensor in self.network.state_dict().items()}
-        metadata = {"blueprint": msgspec.json.encode(self.blueprint).decode()}
-        (folder / NETWORK_FILE).write_bytes(save(tensors, metadata))
+        notes = {"blueprint": msgspec.json.encode(self.blueprint).decode()}
+        pack(folder / NETWORK_FILE, self.network.state_dict(), notes)
         self.table.save(folder / VECTORS_FILE)
