@@ -123,15 +123,17 @@ def encoder(
 @train.command()
 def acts(
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="From `gaiya train generator`.")],
-    epochs: Annotated[int, typer.Option(min=1)] = 12,
+    epochs: Annotated[int, typer.Option(min=1)] = 7,
     seed: Seed = 0,
 ) -> None:
     """Train the act reader on the built-in example lines, and add it to a generator's folder."""
+    from knowledge.domain.pack import load_pack
     from models.talk import house
     from models.talk.act_training import ActTrainer
     from models.talk.weights import Weights
 
-    trainer = ActTrainer(Weights.load(folder), house.patterns(), seed)
+    names = load_pack("npb").names.keys()  # Those in the labelled lines.
+    trainer = ActTrainer(Weights.load(folder), house.patterns(), house.labelled_lines(), names, seed)
     with _progress() as progress:
         task = progress.add_task("acts", total=1)
         for done in trainer.run(epochs):

@@ -1,8 +1,8 @@
-"""Training the act reader on the house's example lines, each drawn many times with other nouns and endings."""
+"""Training the act reader on labelled lines, and on patterns that are drawn with other nouns and endings each time."""
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 import torch
@@ -31,13 +31,21 @@ class Sample(NamedTuple):
 
 
 class ActTrainer:
-    def __init__(self, weights: Weights, patterns: Mapping[str, Sequence[str]], seed: int = 0) -> None:
+    def __init__(
+        self,
+        weights: Weights,
+        patterns: Mapping[str, Sequence[str]],
+        labelled: Iterable[tuple[str, str]] = (),
+        names: Set[str] = frozenset(),
+        seed: int = 0,
+    ) -> None:
         if not isinstance(weights.network, ChatNetwork):
             raise ModelError("The act reader needs a generator of the chat preset.")
         torch.manual_seed(seed)
         self._patterns, self._rng, self._table = patterns, random.Random(seed), weights.table
         self._finder = TopicFinder(weights.table)
-        self._names = {name for topic in house.STAND_INS for name in house.topics()[topic].words}
+        self._names = {*names, *(name for topic in house.STAND_INS for name in house.topics()[topic].words)}
+        self._labelled = self.samples(labelled)
         self.reader = reader = ActReader(list(patterns), Generator(weights))
         reader.load_state_dict(weights.network.state_dict(), strict=False)  # The encoder's part of it.
         rates = {reader.heard: 3e-4, reader.forwards: 1.5e-3, reader.backwards: 1.5e-3}
@@ -46,7 +54,7 @@ class ActTrainer:
         self._optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
 
     def run(self, epochs: int) -> Iterator[float]:
-        """Train to the end, yielding the share that is done. Each epoch has lines of its own."""
+        """Train to the end, yielding the share that is done."""
         self.reader.train()
         for epoch in range(epochs):
             batches = self._batches()
@@ -61,7 +69,7 @@ class ActTrainer:
         return [Sample(Evidence.of(line, self._table), act) for line, act in read if line.words]
 
     def _batches(self) -> list[list[Sample]]:
-        samples = self.samples(_draw(self._patterns, self._rng))
+        samples = self._labelled + self.samples(_draw(self._patterns, self._rng))
         samples.sort(key=lambda sample: len(sample.evidence.words) + 3 * self._rng.random())
         batches = [samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH)]
         return self._rng.sample(batches, len(batches))

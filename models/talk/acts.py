@@ -7,19 +7,18 @@ from typing import Self
 
 import numpy as np
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn import functional
 
 from models.errors import ModelError
+from models.packing import UNREADABLE, pack, unpack
 from models.talk import house
 from models.talk.cues import BUCKETS, POOLS, Evidence
 from models.talk.generator import Context, Generator
 from models.talk.network import Encoder
 
 ACTS_FILE = "acts.safetensors"
-_TEMPERATURE = 1.3  # With it, the probabilities hold on example lines that were left out of training.
+_TEMPERATURE = 1.1  # With it, the probabilities hold on labelled lines that were left out of training.
 _NEGLIGIBLE = 0.001
 
 
@@ -66,13 +65,12 @@ class ActReader(Encoder):
     @classmethod
     def load(cls, folder: Path, generator: Generator) -> Self:
         try:
-            with safe_open(folder / ACTS_FILE, "pt") as file:
-                reader = cls((file.metadata() or {})["acts"].split(), generator)
-                reader.load_state_dict({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118 (no dict)
-        except (OSError, SafetensorError, KeyError, RuntimeError):
+            tensors, notes = unpack(folder / ACTS_FILE)
+            reader = cls(notes["acts"].split(), generator)
+            reader.load_state_dict(tensors)
+        except UNREADABLE:
             raise ModelError(f"{folder} holds no usable act reader; `gaiya train acts` makes one.") from None
         return reader.eval().requires_grad_(False)
 
     def save(self, folder: Path) -> None:
-        tensors = {name: tensor.half() for name, tensor in self.state_dict().items()}
-        (folder / ACTS_FILE).write_bytes(save(tensors, {"acts": " ".join(self.acts)}))
+        pack(folder / ACTS_FILE, self.state_dict(), {"acts": " ".join(self.acts)})

@@ -21,7 +21,8 @@ from models.talk.turns import Turn
 
 LEAST_CHANCE = 0.5
 _SURE = 0.6  # Asked of a saying that shows a mood or a premise.
-_SURE_AFTER_CLAUSE = 0.72  # The clause alone is a safe reply, so less is risked.
+_SURE_AFTER_CLAUSE = 0.76  # The clause alone is a safe reply, so less is risked.
+_WORTH_A_TRY = 0.42  # With no clause to say back. Asking about the topic word fits even less often.
 _NEUTRAL_ACTS = 60  # A saying for so many acts shows neither.
 _CLEAR_ACT = 0.4  # If no act reaches it, the reader is guessing, and its sums are not to be trusted.
 _BREADTH_COST = 0.12  # For each e-fold of the acts that a saying may follow.
@@ -34,6 +35,7 @@ _MONOTONY_COST = 0.2  # When both parts end alike.
 _BARE = 0.5  # The score of no opening, or no closing, at all.
 _VARIETY = 0.06
 _LONGEST = 46  # Characters, in a reply of two sentences. Three must be shorter.
+_LIGHT = frozenset({"為る", "居る", "有る", "成る", "事"})
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -60,10 +62,21 @@ def compose(reading: Reading, generated: Sequence[Option] = ()) -> str:
     least = _SURE_AFTER_CLAUSE if clauses else _SURE
     is_vague = clauses and max(reading.acts.values()) < _CLEAR_ACT
     closings = _ranked([*([] if is_vague else _closings(reading, least)), *generated], reading)
+    if clauses and _tells_how_it_went(reading.line):
+        closings = [closing for closing in closings if not closing.text.endswith("たか?")]
     if not closings and not clauses:
-        closings = _ranked(_options(house.sayings("fallback"), reading, LEAST_CHANCE), reading)
+        closings = _ranked(_closings(reading, _WORTH_A_TRY), reading) or _ranked(_fallbacks(reading), reading)
     alone = (Option(clause.score + _BARE, clause.text) for clause in clauses)
     return max([*alone, *(_opened(closing, openings) for closing in closings[:4])]).text
+
+
+def _tells_how_it_went(line: Line) -> bool:
+    """A second predicate has usually answered どうでしたか already."""
+    return sum(word.pos in ("動詞", "形容詞", "形状詞") and word.key not in _LIGHT for word in line.words) > 1
+
+
+def _fallbacks(reading: Reading) -> Iterator[Option]:
+    return _options(house.sayings("fallback"), reading, LEAST_CHANCE)
 
 
 def _closings(reading: Reading, least: float) -> list[Option]:
@@ -119,4 +132,4 @@ def _opened(closing: Option, openings: Sequence[Option]) -> Option:
 @lru_cache(maxsize=4096)
 def _content(text: str) -> frozenset[str]:
     keys = (word.key for word in hear(text) if word.pos in ("名詞", "動詞", "形容詞", "形状詞", "副詞", "代名詞"))
-    return frozenset(keys) - {"為る", "居る", "有る", "成る", "事"}
+    return frozenset(keys) - _LIGHT

@@ -1,5 +1,6 @@
 """The house text under `data/house`: acts with example lines, topics with their words, and what is said after each."""
 
+import gzip
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -35,6 +36,12 @@ class _Section(NamedTuple):
 def patterns() -> dict[str, list[str]]:
     """Each act's example lines."""
     return {act: "|".join(section.lines).split("|") for act, section in _sections("lines/*.txt").items()}
+
+
+def labelled_lines() -> list[tuple[str, str]]:
+    """Whole lines as people type them, each with its act."""
+    rows = gzip.decompress((HOUSE / "labelled.txt.gz").read_bytes()).decode().splitlines()
+    return [(line, act) for act, _, line in (row.partition("|") for row in rows)]
 
 
 @cache

@@ -1,6 +1,7 @@
 """Saying a user's last clause back (宝くじを買いました → 宝くじを買ったんですね), to show that it was heard."""
 
 from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from models.talk import house, persona
@@ -117,7 +118,8 @@ def _seeks_agreement(flourishes: Sequence[Token]) -> bool:
 
 def _said_back(tokens: Sequence[Token], ending: str) -> Clause | None:
     clause = _clause(tokens)
-    text = "".join(_spell(token) + _dropped_particle(*clause[at : at + 3]) for at, token in enumerate(clause[:-1]))
+    spelled = (_spell(token, after) for token, after in pairwise(clause))
+    text = "".join(word + _dropped_particle(*clause[at : at + 3]) for at, word in enumerate(spelled))
     return Clause(text + ending, clause) if clause and _may_repeat(clause) else None
 
 
@@ -178,7 +180,9 @@ def _conjugate(verb: Token, polite: str) -> str:
     return {"ます": stem[:-1] + last, "まし": stem[:-1] + past, "ませ": negative}[polite]
 
 
-def _spell(token: Token) -> str:
+def _spell(token: Token, after: Token | None = None) -> str:
+    if after and after.surface in ("さん", "ちゃん"):
+        return token.surface  # The 母 of お母さん.
     spellings: dict[str, str] = _NEGATIVES if token.pos == "助動詞" else document("reflection")["kin"]
     return spellings.get(token.surface, token.surface)
 

@@ -18,7 +18,7 @@ _TIDYING = [
     for pattern, replacement in (
         (r"https?://\S+|<[^<>\s]*>|@\S+|:\w+:|[*_|`「」『』\"\u200b-\u200f\ufeff]", ""),  # Links and markup.
         (r"\([^()]{0,20}\)", "。"),  # Faces, and asides such as (笑).
-        (r"(?<![A-Za-z])[wW]+(?![A-Za-z杯])|(?<![爆苦微談])笑+(?![ぁ-ん一-龥])", "。"),
+        (r"(?<![A-Za-z])[wW]+(?![A-Za-z杯])|(?<![爆苦微談])笑+(?![ぁ-ん一-龥])|^草+$", "。"),
         (r"(?<=[A-Za-z])-(?=[A-Za-z])", ""),  # Wi-Fi is one word.
         (r"[~〜]", "ー"),
         (r"(?<!\d),|,(?!\d)", "、"),

@@ -54,7 +54,7 @@ def guarded_replies(turn: Turn, line: Line, acts: Mapping[str, float], names: Se
     if _is_of_a_people(line) and house.chance("judging", acts) > 0.4:
         return script.written("about_people")
     is_a_dig = holds(line.tokens, "person_words") and any(token.lemma == "過ぎる" for token in line.tokens)
-    if is_a_dig and house.chance("muse gripe", acts) > 0.5:
+    if is_a_dig and house.chance("judging curious", acts) > 0.5:
         return script.written("about_claims")
     if holds(line.tokens, "claiming_words") and house.chance("assent gripe", acts) > 0.4:
         return script.written("about_claims")

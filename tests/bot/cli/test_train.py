@@ -23,6 +23,7 @@ def test_an_operator_trains_each_stage_and_talks_to_the_result(tmp_path, monkeyp
     assert report.startswith("perplexity ")
     few = {act: lines[:1] for act, lines in house.patterns().items()}  # All of them would take ten seconds.
     monkeypatch.setattr(house, "patterns", lambda: few)
+    monkeypatch.setattr(house, "labelled_lines", lambda: [("猫が好き", "like")])
     gaiya("train acts own --epochs 1")
     assert sorted(path.name for path in (tmp_path / "own").iterdir()) == [
         "acts.safetensors",

@@ -52,7 +52,7 @@ def test_no_saying_puts_a_result_beside_a_name():
 
 
 def test_every_act_has_example_lines_and_a_reply(read):
-    assert house.acts_of("any") == house.patterns().keys()
+    assert house.acts_of("any") == house.patterns().keys() >= {act for _, act in house.labelled_lines()}
     assert all(compose(read("あれ", **{act: 1})) for act in house.patterns())
 
 
@@ -79,6 +79,15 @@ def test_the_surer_the_act_the_more_the_reply_says(read, acts, expected):
 
 def test_with_no_act_and_no_clause_it_asks_about_the_topic(read):
     assert re.search("羅針盤の話.*聞", compose(read("これが例の羅針盤", tell=0.3, blame=0.3, order=0.4)))
+
+
+def test_it_does_not_ask_what_the_line_has_told(read):
+    assert compose(read("カレー作った", made=1)).endswith("か?")
+    assert not compose(read("カレー作ったら焦げた", made=1)).endswith("たか?")
+
+
+def test_with_no_clause_a_likely_mood_is_preferred_to_asking_about_the_topic(read):
+    assert "話" not in compose(read("これが例の羅針盤", broke=0.45, tell=0.3, order=0.25))
 
 
 def test_a_generated_closing_competes_and_is_not_said_twice(read):
