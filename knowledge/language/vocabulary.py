@@ -20,7 +20,7 @@ from knowledge.errors import GaiyaError
 from models.tokens import normalise
 
 _Shape = TypeVar("_Shape")
-_UNMARKED_CUES = ("someone", "not_the_day")  # Looked for at one place only, so they hide no other word.
+_UNMARKED_CUES = ("someone", "not_the_day", "sent_down")  # Looked for at one place only, so they hide no other word.
 _COMMON_WORDS = Path(__file__).with_name("words.toml")
 
 

@@ -28,7 +28,7 @@ def read_account(title: Sequence[Sentence], body: Sequence[Sentence], published:
     day = article_day(clauses, published, marker.vocabulary, is_play=is_play)
     date_clauses(clauses, day, marker.vocabulary)
 
-    teams, setting = teams_of(clauses, marker), setting_of(clauses)
+    teams, setting = teams_of(clauses, marker), setting_of(clauses, marker)
     games = () if setting else find_games(clauses, teams, marker)
     if len(games) == 1 and {*teams[:1]} <= {*games[0].teams}:
         teams = tuple(sorted(games[0].teams, key=lambda team: team not in teams[:1]))

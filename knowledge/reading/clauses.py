@@ -95,7 +95,7 @@ def cut(title: Sequence[Sentence], body: Sequence[Sentence], marker: Marker) -> 
     clauses = [
         clause
         for number, sentence in numbered
-        if not (number and is_list_of_links(sentence))
+        if sentence.words and not (number and is_list_of_links(sentence))
         for clause in _clauses(with_names_checked(sentence, marker), number, marker, heading)
     ]
     _find_speech([clause for clause in clauses if not clause.is_headline])

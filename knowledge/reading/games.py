@@ -40,11 +40,12 @@ def teams_of(clauses: Sequence[Clause], marker: Marker) -> tuple[str, ...]:
     return tuple(team for team, _ in counts.most_common())
 
 
-def setting_of(clauses: Sequence[Clause]) -> str:
+def setting_of(clauses: Sequence[Clause], marker: Marker) -> str:
     """The word, if any, which shows that the article's games are not the first teams': 2軍, 高校野球."""
     for clause in (clause for clause in clauses if clause.number <= 1):
         for mark in clause.marks:
-            if "=reserves" in mark.terms or (
+            is_a_move = clause.sentence.text.startswith(marker.vocabulary.cues["sent_down"], mark.end)
+            if ("=reserves" in mark.terms and not is_a_move) or (
                 "=elsewhere" in mark.terms and (clause.is_headline or clause.sentence.text.startswith("は", mark.end))
             ):
                 return clause.sentence.text[mark.start : mark.end]

@@ -1,7 +1,7 @@
 import re
 from functools import cache
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from knowledge.language.days import calendar_day
@@ -81,6 +81,7 @@ def test_any_message_gets_a_reply(messages):
 
 @settings(max_examples=100)
 @given(*[st.text(max_size=30) | st.text("阪神中日森下がはを勝打ったれず、。「」()◆ 0139-―日回\n", max_size=40)] * 2)
+@example("\x08", "\x08")  # A sentence with no words.
 def test_any_article_can_be_read_asked_about_and_posted(title, body):
     channel = Channel([story(title, body, key="1")], "07-01 23:00")
     for reply in (channel.idle(), channel.say("阪神どうだった？"), channel.say("森下は？"), channel.say("詳しく")):
