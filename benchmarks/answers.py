@@ -36,7 +36,7 @@ def main(data: Path = Path("../shared"), show: bool = False) -> None:
         "validation": case_files(ROUNDS / "validation"),
         "test": case_files(ROUNDS / "test"),
     }
-    for group, files in (pair for pair in groups.items() if pair[1]):
+    for group, files in groups.items():
         print(f"\n{group:22}{'n':>5}{'right':>8}{'misleading':>12}{'BM25 right':>12}{'misleading':>12}")
         everything = []
         for name, trials in (pair for news, paths in by_news(files, data) for pair in _run(news, paths)):

@@ -5,6 +5,7 @@ The hints spare the encoder from learning to compare spellings, which would take
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 from knowledge.domain.spelling import folded
@@ -39,21 +40,19 @@ class Pair(NamedTuple):
 def pair_of(question: str, earlier: str, window: Window, pieces: Pieces) -> Pair:
     """`earlier` is the thread's question before this one, if any."""
     question, earlier = question[-_QUESTION_CHARS:], earlier[-_EARLIER_CHARS:] if earlier != question else ""
-    text, words = window.text, window.matches[0].words
-    story = folded("".join(fact.text for fact in window.facts))
+    match, story = window.matches[0], folded("".join(fact.text for fact in window.facts))
+    in_window = partial(_echoes, other=folded(window.text), around=story)
+    in_question = partial(_echoes, other=folded(question), around=folded(earlier), kin=match.words)
     parts = {
-        _Part.EARLIER: (earlier, _echoes(earlier, folded(text), story)),
-        _Part.QUESTION: (question, _echoes(question, folded(text), story)),
-        _Part.CONTEXT: (window.context, _echoes(window.context, folded(question), folded(earlier), words)),
-        _Part.BODY if window.matches[0].clause.sentence else _Part.HEADLINE: (
-            text,
-            _echoes(text, folded(question), folded(earlier), words),
-        ),
+        _Part.EARLIER: (earlier, in_window),
+        _Part.QUESTION: (question, in_window),
+        _Part.CONTEXT: (window.context, in_question),
+        _Part.BODY if match.clause.sentence else _Part.HEADLINE: (window.text, in_question),
     }
     pair = Pair([START], [_Echo.KIN], [range(0)])  # No other piece of the earlier question has this hint.
-    for part, (letters, echoes) in parts.items():
+    for part, (letters, echoes_of) in parts.items():
         if letters:
-            _extend(pair, part, pieces.split(letters), echoes)
+            _extend(pair, part, pieces.split(letters), echoes_of(letters))
     return pair
 
 
